@@ -9,7 +9,7 @@ use crate::{Coordinate, Intensity, Light};
 const WEIGHT_BITS: u32 = 5;
 const WHOLE_WEIGHT: u32 = 1 << WEIGHT_BITS;
 
-/// The fraction bits of [`Lightmap::narrow_step`] and [`Lightmap::wide_step`].
+/// The fraction bits of [`Lightmap::steps`].
 const STEP_BITS: u32 = 11;
 
 /// A grid of RGB565 light samples (luxels), read in place.
@@ -21,10 +21,8 @@ pub struct Lightmap<'a> {
     /// The bits of the last coordinates that have a further column and row to blend towards.
     last_s: u32,
     last_t: u32,
-    /// The bits of [`Intensity`] for each unit of a weighted five-bit channel.
-    narrow_step: u32,
-    /// The same for green, which has six bits.
-    wide_step: u32,
+    /// The bits of [`Intensity`] for each unit of weighted red, green and blue.
+    steps: [u32; 3],
 }
 
 impl<'a> Lightmap<'a> {
@@ -46,15 +44,26 @@ impl<'a> Lightmap<'a> {
         if count as u64 > luxels.len() as u64 {
             return None;
         }
+        // 64/31 and 64/63 of the peak, rounded up so that a full channel reaches it.
+        let narrow_step = 2 * peak + ((peak * 2114) >> 15) + 2;
+        let wide_step = peak + ((peak * 4161) >> 18) + 1;
         Some(Self {
             luxels: luxels.split_at(count as usize).0,
             width: width as usize,
             last_s: ((width as u32 - 1) << Coordinate::FRAC_NBITS) - 1,
             last_t: ((height as u32 - 1) << Coordinate::FRAC_NBITS) - 1,
-            // 64/31 and 64/63 of the peak, rounded up so that a full channel reaches it.
-            narrow_step: 2 * peak + ((peak * 2114) >> 15) + 2,
-            wide_step: peak + ((peak * 4161) >> 18) + 1,
+            steps: [narrow_step, wide_step, narrow_step],
         })
+    }
+
+    /// The same map with red, green and blue multiplied by `tint`, which costs a sample nothing.
+    /// Each factor is held between 0 and 2, and counts in 1,024ths.
+    #[inline(always)]
+    pub fn tinted(self, tint: Light) -> Self {
+        let step = |channel: usize, factor: Intensity| {
+            self.steps[channel].wrapping_mul(clamp_to(factor.to_bits() >> 6, 2 << 10)) >> 10
+        };
+        Self { steps: [step(0, tint.red), step(1, tint.green), step(2, tint.blue)], ..self }
     }
 
     /// Luxels in a row.
@@ -91,12 +100,13 @@ impl<'a> Lightmap<'a> {
             .wrapping_add(below.wrapping_sub(corner).wrapping_mul(down))
             .wrapping_add(twist.wrapping_mul((right * down + WHOLE_WEIGHT / 2) >> WEIGHT_BITS));
 
-        let channel =
-            |value: u32, step: u32| Intensity::from_bits(((value * step) >> STEP_BITS) as i32);
+        let channel = |value: u32, step: u32| {
+            Intensity::from_bits((value.wrapping_mul(step) >> STEP_BITS) as i32)
+        };
         Light {
-            red: channel((sum << 11) >> 22, self.narrow_step),
-            green: channel(sum >> 21, self.wide_step),
-            blue: channel((sum << 22) >> 22, self.narrow_step),
+            red: channel((sum << 11) >> 22, self.steps[0]),
+            green: channel(sum >> 21, self.steps[1]),
+            blue: channel((sum << 22) >> 22, self.steps[2]),
         }
     }
 

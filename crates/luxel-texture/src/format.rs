@@ -27,11 +27,13 @@ pub enum Format {
     Bc1,
     /// 3dfx's FXT1: 8x4 texels in 16 bytes, with 5-bit alpha. Sampling needs the `fxt1` feature.
     Fxt1,
+    /// A byte of brightness. Opaque.
+    Grey,
 }
 
 impl Format {
     /// Every format, in the order of their codes.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Palette64,
         Self::Palette256,
         Self::Rgb565,
@@ -40,6 +42,7 @@ impl Format {
         Self::Rle,
         Self::Bc1,
         Self::Fxt1,
+        Self::Grey,
     ];
 
     /// The texels in one strip of [`Format::Rle`], and so the most that one sample reads past.
@@ -56,6 +59,7 @@ impl Format {
             Self::Rle => "rle",
             Self::Bc1 => "bc1",
             Self::Fxt1 => "fxt1",
+            Self::Grey => "grey",
         }
     }
 
@@ -63,7 +67,7 @@ impl Format {
     pub fn from_name(name: &str) -> Option<Self> {
         let names = Self::ALL.into_iter().map(|format| (format.name(), format));
         names
-            .chain([("s3tc", Self::Bc1), ("dxt1", Self::Bc1)])
+            .chain([("s3tc", Self::Bc1), ("dxt1", Self::Bc1), ("gray", Self::Grey)])
             .find_map(|(known, format)| known.eq_ignore_ascii_case(name).then_some(format))
     }
 
@@ -80,6 +84,7 @@ impl Format {
             5 => Self::Rle,
             6 => Self::Bc1,
             7 => Self::Fxt1,
+            8 => Self::Grey,
             _ => return None,
         })
     }
@@ -97,8 +102,9 @@ impl Format {
     /// The bytes that the palette and the first `levels` levels take.
     #[inline(always)]
     pub(crate) const fn bytes_before(self, size: Size, levels: u8) -> usize {
-        // The usual format's sum is short and stays in line.
+        // The usual formats' sums are short and stay in line.
         match self {
+            Self::Grey => size.texels_before(levels),
             Self::Palette64 => 4 * self.palette_len() + size.texels_before(levels),
             _ => self.bytes_before_in_any_format(size, levels),
         }
@@ -107,7 +113,7 @@ impl Format {
     #[inline(never)]
     const fn bytes_before_in_any_format(self, size: Size, levels: u8) -> usize {
         let (units, unit_bytes) = match self {
-            Self::Palette64 | Self::Palette256 | Self::Rle => (size, 1),
+            Self::Palette64 | Self::Palette256 | Self::Rle | Self::Grey => (size, 1),
             Self::Rgb565 => (size, 2),
             Self::Rgb888 => (size, 3),
             Self::Rgba8888 => (size, 4),

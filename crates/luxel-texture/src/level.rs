@@ -31,6 +31,8 @@ pub enum Raw<'a> {
     },
     /// See [`Format::Rgb565`].
     Rgb565(&'a [u16]),
+    /// See [`Format::Grey`].
+    Grey(&'a [u8]),
     /// Any other format: use [`Level::sample_span`].
     Other,
 }
@@ -82,7 +84,7 @@ impl<'a> Level<'a> {
         }
     }
 
-    /// The level's data, if its format is one of the two simplest to sample.
+    /// The level's data, if its format is one of the three simplest to sample.
     #[inline]
     pub fn raw(&self) -> Raw<'a> {
         let raw = match self.format {
@@ -91,6 +93,7 @@ impl<'a> Level<'a> {
                 .zip(self.units())
                 .map(|(palette, offsets)| Raw::Palette64 { palette, offsets }),
             Format::Rgb565 => self.units().map(Raw::Rgb565),
+            Format::Grey => self.units().map(Raw::Grey),
             _ => None,
         };
         raw.unwrap_or(Raw::Other)
@@ -138,6 +141,10 @@ impl<'a> Level<'a> {
             Format::Rgb888 => {
                 let opaque =
                     |[blue, green, red]: [u8; 3]| Texel::from_rgba([red, green, blue, 255]);
+                plain(size, self.units()?, out, opaque);
+            }
+            Format::Grey => {
+                let opaque = |grey: u8| Texel::from_rgba([grey, grey, grey, 255]);
                 plain(size, self.units()?, out, opaque);
             }
             Format::Rgba8888 => plain(size, self.units()?, out, Texel),

@@ -82,6 +82,7 @@ pub fn encode(image: &RgbaImage, size: Size, format: Format, alpha: Alpha) -> En
         Format::Rgb565 => plain::rgb565(&levels),
         Format::Rgb888 => plain::rgb888(&levels),
         Format::Rgba8888 => plain::rgba8888(&levels),
+        Format::Grey => plain::grey(&levels),
         Format::Rle => plain::rle(&levels),
         Format::Bc1 => blocks::bc1(&levels),
         Format::Fxt1 => blocks::fxt1(&levels),
@@ -118,6 +119,7 @@ fn able_to_hold(levels: &[RgbaImage], wanted: Format) -> Format {
     match wanted {
         Format::Rgb565 if !opaque() => Format::Palette256,
         Format::Rgb888 if !opaque() => Format::Rgba8888,
+        Format::Grey if !opaque() => Format::Palette64,
         Format::Bc1 if !texels(levels).all(is_cutout) => Format::Palette64,
         _ => wanted,
     }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use image::RgbaImage;
+use image::{Pixel, RgbaImage};
 use luxel_rle::{Form, Rows};
 use luxel_texture::{Format, Palette64, Texel};
 use zerocopy::IntoBytes;
@@ -34,6 +34,10 @@ pub fn rle(levels: &[RgbaImage]) -> Vec<u8> {
     bytes.extend(strips.offsets().iter().flat_map(|offset| offset.to_le_bytes()));
     bytes.extend(strips.data());
     bytes
+}
+
+pub fn grey(levels: &[RgbaImage]) -> Vec<u8> {
+    texels(levels).map(|texel| image::Rgba(texel).to_luma()[0]).collect()
 }
 
 pub fn rgb565(levels: &[RgbaImage]) -> Vec<u8> {

@@ -31,6 +31,9 @@ fn mean(image: &RgbaImage, channel: usize) -> f64 {
 fn each_format_keeps_within_its_error() {
     let image = waves(64, 32, 1);
     let bounds = [9.0, 5.0, 2.2, 0.0, 0.0, 9.0, 4.5, 5.0];
+    let grey = image::DynamicImage::from(image.clone()).grayscale().into_rgba8();
+    let encoded = encode(&grey, SIZE, Format::Grey, Alpha::Ignored);
+    assert_eq!(decoded_levels(&encoded)[0], resize(&grey, SIZE, Alpha::Ignored));
     for (format, bound) in Format::ALL.into_iter().zip(bounds) {
         let encoded = encode(&image, SIZE, format, Alpha::Ignored);
         let error = rms_error(&decoded_levels(&encoded)[0], &resize(&image, SIZE, Alpha::Ignored));
@@ -43,7 +46,8 @@ fn each_format_keeps_within_its_error() {
 fn graded_alpha_is_kept_or_the_format_gives_way() {
     use Format::*;
     let image = waves(64, 32, 2);
-    let stored = [Palette64, Palette256, Palette256, Rgba8888, Rgba8888, Rle, Palette64, Fxt1];
+    let stored =
+        [Palette64, Palette256, Palette256, Rgba8888, Rgba8888, Rle, Palette64, Fxt1, Palette64];
     for (wanted, stored) in Format::ALL.into_iter().zip(stored) {
         let encoded = encode(&image, SIZE, wanted, Alpha::Premultiplied);
         let error = rms_error(&decoded_levels(&encoded)[0], &image);

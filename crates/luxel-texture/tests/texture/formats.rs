@@ -51,11 +51,16 @@ fn fxt1_needs_its_feature() {
     assert_eq!(refusal, Some(Error::Fxt1Disabled));
 }
 
+const PLAIN: &[Format] = {
+    use Format::*;
+    &[Palette64, Palette256, Rgb565, Rgb888, Rgba8888, Grey]
+};
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn plain_formats_meet_their_definitions(random in random(&Format::ALL[..5])) {
+    fn plain_formats_meet_their_definitions(random in random(PLAIN)) {
         let bytes = random.bytes();
         let mut data = bytes[4 * random.format.palette_len()..].iter().map(|&byte| u32::from(byte));
         let mut take = |len| (0..len).map(|at| data.next().unwrap() << (8 * at)).sum::<u32>();
@@ -70,6 +75,7 @@ proptest! {
                     Format::Palette256 => random.words[take(1) as usize],
                     Format::Rgb888 => 0xFF00_0000 | take(3),
                     Format::Rgba8888 => take(4),
+                    Format::Grey => 0xFF00_0000 | (take(1) * 0x01_0101),
                     _ => {
                         let bits = take(2);
                         let share = |at: u32, max| f64::from(bits >> at & max) / f64::from(max);

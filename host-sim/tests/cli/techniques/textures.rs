@@ -23,7 +23,7 @@ fn every_format_is_drawn_from_as_few_bytes_as_it_should_take() {
     let walls = scene.surfaces.iter().map(|surface| surface.material);
     let wall = walls.clone().max_by_key(|&look| walls.clone().filter(|&it| it == look).count());
     scene.surfaces.retain(|surface| Some(surface.material) == wall);
-    let [palette64, palette256, rgb565, rgb888, exact, rle, bc1, fxt1] =
+    let [palette64, palette256, rgb565, rgb888, exact, rle, bc1, fxt1, grey] =
         Format::ALL.map(|format| {
             let level = Level::of(&scene, Options { texture_format: Some(format), ..OPTIONS });
             assert_eq!(level.pack().texture(0).unwrap().0.format, format as u8);
@@ -38,6 +38,7 @@ fn every_format_is_drawn_from_as_few_bytes_as_it_should_take() {
         (rle, 10),
         (bc1, 4),
         (fxt1, 4),
+        (grey, 8),
     ];
     for ((bytes, picture), bits) in bits {
         above(1.15 * exact.0 * bits as f32 / 32.0, bytes);
