@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use std::{env, fs, process};
 
 use anyhow::{Context, Result};
-use luxel_fuzz::Target;
+use fastrand::Rng;
+use luxel_fuzz::{Target, mutate};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     prepare().unwrap_or_else(|error| {
@@ -14,6 +15,8 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
         process::exit(2)
     })
 });
+
+static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| (TARGET.seeds)());
 
 fn prepare() -> Result<&'static Target> {
     let target = env::var("FUZZ_TARGET").ok().and_then(|name| Target::named(&name));
@@ -30,4 +33,16 @@ fn prepare() -> Result<&'static Target> {
 
 libfuzzer_sys::fuzz_target!(init: LazyLock::force(&TARGET), |input: &[u8]| {
     (TARGET.run)(input);
+});
+
+libfuzzer_sys::fuzz_mutator!(|room: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    let mut random = Rng::with_seed(seed.into());
+    if random.bool() {
+        return libfuzzer_sys::fuzzer_mutate(room, size, max_size);
+    }
+    let mut input = room[..size].to_vec();
+    mutate(&mut input, &SEEDS, &mut random);
+    input.truncate(max_size);
+    room[..input.len()].copy_from_slice(&input);
+    input.len()
 });

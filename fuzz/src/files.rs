@@ -2,10 +2,13 @@
 
 use std::hint::black_box;
 
+use embedded_graphics::mock_display::MockDisplay;
+use embedded_graphics::prelude::{ImageDrawable, OriginDimensions, Point};
+use embedded_graphics::primitives::Rectangle;
 use image::RgbaImage;
 use luxel_bake::texture::{Alpha, decode, encode, to_dds, to_pcx};
 use luxel_board::{Board, BuiltIn};
-use luxel_rle::{Decoder, Form, Pcx, Rows};
+use luxel_rle::{Decoder, Form, Pcx, Reader, Rows};
 use luxel_texture::{Dds, Format, Size};
 
 const FORMS: [Form; 2] = [Form::Escape, Form::Pcx];
@@ -33,9 +36,15 @@ pub fn pcx_seeds() -> Vec<Vec<u8>> {
 
 pub fn pcx(input: &[u8]) -> bool {
     let Ok(image) = Pcx::new(input) else { return false };
+    let size = image.size();
+    assert_eq!(image.pixels().map(black_box).count() as u32, size.width * size.height);
+    // The display panics on a pixel that is outside it or is drawn twice.
+    let mut display = MockDisplay::new();
+    let part = Rectangle::new(Point::new(2, 1), (9, 9).into());
+    let Ok(()) = image.draw_sub_image(&mut display, &part);
     assert_eq!(
-        image.pixels().map(black_box).count(),
-        image.rows().map(Iterator::count).sum::<usize>()
+        display.get_pixel(Point::zero()),
+        image.rows().nth(1).and_then(|mut row| row.nth(2))
     );
     true
 }
@@ -74,6 +83,9 @@ pub fn rle(input: &[u8]) -> bool {
             let third = rows.row(2).and_then(|mut row| row.next_byte());
             assert_eq!(third, Some(streamed[2 * step]));
         }
+        let mut read = vec![0; streamed.len()];
+        assert_eq!(Reader::new(form, input).read_exact(&mut read), Ok(()));
+        assert_eq!(read, streamed);
     }
     is_sound
 }

@@ -4,10 +4,13 @@
 mod files;
 #[path = "../../crates/luxel-bake/tests/quake/map.rs"]
 mod map;
+mod mutate;
 mod packs;
 mod quake;
 #[path = "../../crates/luxel-bake/tests/quake/sample.rs"]
 mod sample;
+
+pub use mutate::mutate;
 
 /// One kind of input.
 pub struct Target {

@@ -1,10 +1,13 @@
 //! Packs that pass the checksum, whatever else is wrong with them.
 
+use luxel_bake::scene::{LightLayer, Model, Mover, Scene, Surface, Vec3, Wave};
+use luxel_bake::{Options, compile};
 use luxel_lightmap::{Light, PointLight};
 use luxel_math::{Angle, Length, Point, Seconds};
 use luxel_pack::{Camera, Chip, Header, Pack};
 use luxel_render::{Frame, Object, Renderer, Scan, Screen, Shape, band_lines};
-use luxel_walk::{App, Input, Mode};
+use luxel_texture::Format;
+use luxel_walk::{App, Input, Mode, Switch};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use crate::{quake, sample};
@@ -20,8 +23,9 @@ struct View {
     time: u32,
     angles: [u16; 4],
     size: [u8; 2],
-    curve_detail: u8,
-    switches: u8,
+    is_by_rows: u8,
+    /// How far each of the menu's switches is turned.
+    switches: [i8; 13],
 }
 
 pub fn aligned(bytes: &[u8]) -> Vec<u32> {
@@ -46,9 +50,31 @@ pub fn draw(pack: &Pack, frame: &Frame) {
     }
 }
 
+/// The sample map, with what only other importers make too.
+fn scene() -> Scene {
+    let scene = quake::import(&sample::map().bytes(), sample::SCRIPT.as_bytes());
+    let mut scene = scene.expect("the sample is sound");
+    scene.atmosphere = scene.fogs.first().map(|volume| volume.fog);
+    scene.styles.push(Wave { base: 0.5, amplitude: 0.5, rate: 1.0, ..Wave::default() });
+    let page = &mut scene.lightmaps[0];
+    page.layers.push(LightLayer { style: 0, luxels: page.luxels.clone() });
+    let mut surface = scene.surfaces[0].clone();
+    surface.vertices.iter_mut().for_each(|vertex| vertex.position /= 8.0);
+    scene.models.push(Model { surfaces: vec![Surface { lightmap: None, ..surface }] });
+    let path = vec![Vec3::X * 32.0, Vec3::splat(48.0)];
+    scene.play.movers.push(Mover { model: 0, path, seconds: 2.0, spin: 90.0 });
+    scene.play.shot_model = Some(0);
+    scene
+}
+
+/// A pack for each texture format, and for the chips in turn.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let bake = |map: Vec<u8>| quake::bake(&map, sample::SCRIPT.as_bytes());
-    quake::maps().into_iter().map(|map| bake(map).expect("the samples are sound")).collect()
+    let scene = scene();
+    let bake = |(format, chip)| {
+        let options = Options { texture_format: Some(format), ..Options::for_chip(chip) };
+        compile(&scene, &options, &|_| {}).expect("it is small").pack
+    };
+    Format::ALL.into_iter().zip(Chip::ALL.into_iter().cycle()).map(bake).collect()
 }
 
 pub fn open_and_walk(input: &[u8]) -> bool {
@@ -81,10 +107,13 @@ pub fn draw_view(input: &[u8]) -> bool {
     let Some(pack) = open(&words) else { return false };
     let point = |bits: [i32; 3]| Point::from(bits.map(Length::from_bits));
     let [yaw, pitch, object_yaw, object_pitch] = view.angles.map(Angle);
-    let is_on = |bit: u8| view.switches >> bit & 1 == 0;
     let [width, height] = [(view.size[0], 63), (view.size[1], 47)]
         .map(|(change, usual)| u16::from(change ^ usual) + 1);
-    let screen = Screen { width, height, scan: if is_on(0) { Scan::Columns } else { Scan::Rows } };
+    let screen = Screen {
+        width,
+        height,
+        scan: if view.is_by_rows == 0 { Scan::Columns } else { Scan::Rows },
+    };
     let radius = Length::from_bits(view.light_radius);
     let lights = [PointLight { position: point(view.light), radius, colour: Light::NEUTRAL }];
     let objects = [Object {
@@ -93,14 +122,15 @@ pub fn draw_view(input: &[u8]) -> bool {
         yaw: object_yaw,
         pitch: object_pitch,
     }];
-    let mut frame = Frame {
+    let mut app = App::new(pack, screen);
+    Switch::ALL.into_iter().zip(view.switches).for_each(|(switch, steps)| app.turn(switch, steps));
+    let frame = Frame {
+        settings: *app.settings_mut(),
         time: Seconds::from_bits(view.time),
         lights: &lights,
         objects: &objects,
         ..Frame::new(screen, Camera { eye: point(view.eye), yaw, pitch })
     };
-    frame.settings.curve_detail ^= view.curve_detail;
-    (frame.settings.mipmaps, frame.settings.mirrors) = (is_on(1), is_on(2));
     draw(&pack, &frame);
     true
 }

@@ -1,27 +1,7 @@
 //! A seeded sample of what the fuzzer tries.
 
 use fastrand::Rng;
-use luxel_fuzz::Target;
-
-const WORDS: [u32; 8] =
-    [0, 1, 0xffff, 0x7fff_ffff, 0x8000_0000, u32::MAX, 1e30_f32.to_bits(), 3e4_f32.to_bits()];
-const TEXTS: [&str; 8] = ["{", "}", "\"", "/*", "\n", " 0 ", " -1e9 ", "99999"];
-
-fn mutate(input: &mut Vec<u8>, random: &mut Rng) {
-    let at = random.usize(..input.len());
-    match random.u8(..16) {
-        0 => input.truncate(at + 1),
-        1..8 if input.is_ascii() => {
-            let text = TEXTS[random.usize(..TEXTS.len())];
-            input.splice(at..=at, text.bytes());
-        }
-        1..8 => {
-            let word = WORDS[random.usize(..WORDS.len())].to_le_bytes();
-            input[at / 4 * 4..].iter_mut().zip(word).for_each(|(old, new)| *old = new);
-        }
-        _ => input[at] ^= 1 << random.u8(..8),
-    }
-}
+use luxel_fuzz::{Target, mutate};
 
 fn sample(name: &str, inputs: u64) {
     let target = Target::named(name).unwrap();
@@ -30,7 +10,7 @@ fn sample(name: &str, inputs: u64) {
     let is_accepted = |&number: &u64| {
         let mut random = Rng::with_seed(number);
         let mut input = seeds[random.usize(..seeds.len())].clone();
-        (0..random.u8(1..6)).for_each(|_| mutate(&mut input, &mut random));
+        (0..random.u8(1..6)).for_each(|_| mutate(&mut input, &seeds, &mut random));
         std::panic::catch_unwind(|| (target.run)(&input)).unwrap_or_else(|_| {
             let path = format!("{}/{name}-{number}", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, &input).unwrap();

@@ -51,6 +51,10 @@ fn an_output_never_replaces_an_input() {
         }
         assert_eq!(folder.read(name), b"mine");
     }
+    for name in ["baseq3/pak0.pk3", "mod/crypt.bsp", "mod/odd/wall.tga"] {
+        folder.write(name, b"mine");
+        folder.fail(&["bake", "mod", "-o", name], refusal);
+    }
     folder.write_triangle(1.0);
     folder.fail(&["bake", "scène.gltf", "-o", "corners.bin"], refusal);
     folder.fail(&["shot", "room.lxl", "-o", "game"], "not a plain file");

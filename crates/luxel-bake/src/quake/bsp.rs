@@ -3,10 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
 use zerocopy::little_endian::{F32, I32};
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+use zerocopy::{FromBytes, Immutable, KnownLayout};
 
 use super::files::canonical;
-use super::limits::{MAX_ENTITY_BYTES, MAX_SHADERS};
+use super::limits::{self, MAX_ENTITY_BYTES, MAX_FOGS, MAX_GRID_SAMPLES, MAX_NODES, MAX_SHADERS};
+use super::text::decode;
 use crate::scene;
 
 /// The width and height of a lightmap inside the file.
@@ -15,7 +16,7 @@ pub const PAGE_SIDE: usize = 128;
 macro_rules! records {
     ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
+        #[derive(Clone, Copy, FromBytes, Immutable, KnownLayout)]
         #[repr(C)]
         pub struct $name { $($(#[$note])* pub $field: $type,)* }
     )*};
@@ -112,11 +113,11 @@ impl<'b> Bsp<'b> {
             visibility: header.lump(bytes, 16, "visibility")?,
         };
         ensure!(!bsp.models.is_empty(), "it has no world model");
-        ensure!(bsp.shaders.len() <= MAX_SHADERS, "it has more than {MAX_SHADERS} shaders");
-        ensure!(
-            bsp.entities.len() <= MAX_ENTITY_BYTES,
-            "it has more than {MAX_ENTITY_BYTES} bytes of entities"
-        );
+        limits::check(bsp.entities.len(), MAX_ENTITY_BYTES, "bytes of entities")?;
+        limits::check(bsp.shaders.len(), MAX_SHADERS, "shaders")?;
+        limits::check(bsp.nodes.len(), MAX_NODES, "nodes")?;
+        limits::check(bsp.fogs.len(), MAX_FOGS, "fogs")?;
+        limits::check(bsp.light_grid.len(), MAX_GRID_SAMPLES, "samples in its light grid")?;
         Ok(bsp)
     }
 
@@ -184,7 +185,7 @@ pub fn items<'b, T>(lump: &'b [T], run: Run, what: &str) -> Result<&'b [T]> {
 
 /// The canonical form of a name that is padded with zeros.
 pub fn name(padded: &[u8]) -> String {
-    canonical(&String::from_utf8_lossy(padded.split(|&byte| byte == 0).next().unwrap_or_default()))
+    canonical(&decode(padded.split(|&byte| byte == 0).next().unwrap_or_default()))
 }
 
 pub fn vec2(values: [F32; 2]) -> Vec2 {

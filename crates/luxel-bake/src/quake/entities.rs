@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::tokens::{Tokens, decode, number};
+use super::text::{Tokens, decode, number};
 
 /// Keys and values, all in lower case.
 #[derive(Default)]
@@ -87,6 +87,10 @@ impl Entities {
 
     pub fn iter(&self) -> impl Iterator<Item = &Entity> {
         self.all.iter()
+    }
+
+    pub fn world(&self) -> Option<&Entity> {
+        self.all.first()
     }
 
     pub fn of_class<'e>(&'e self, class: &'e str) -> impl Iterator<Item = &'e Entity> {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::bsp::{self, Bsp, Face, item, items};
 use super::files::Files;
-use super::geometry::{self, area_vector, corners};
-use super::light::Page;
-use super::limits::MAX_VERTICES;
+use super::geometry::{self, coarse_triangles};
+use super::lightmaps::Page;
+use super::limits::{self, MAX_VERTICES};
 use super::parts::Part;
 use super::script::{Facing, Library, Map, Shader};
 use super::{highlight, images};
@@ -32,8 +32,8 @@ pub struct Group {
 
 impl Group {
     pub fn area(&self) -> f32 {
-        let triangles = self.pieces.iter().flat_map(|piece| corners(&piece.surface));
-        triangles.map(|triangle| area_vector(triangle).length()).sum()
+        let triangles = self.pieces.iter().flat_map(|piece| coarse_triangles(&piece.surface));
+        triangles.map(|triangle| triangle.area_vector().length()).sum()
     }
 }
 
@@ -42,7 +42,7 @@ fn check_size(bsp: &Bsp, parts: &[Part]) -> Result<()> {
     for part in parts {
         for face in items(bsp.faces, part.model.faces, "faces")? {
             size += face.vertices.count.get().max(face.indices.count.get() / 3).max(1) as usize;
-            ensure!(size <= MAX_VERTICES, "it has more than {MAX_VERTICES} vertices or triangles");
+            limits::check(size, MAX_VERTICES, "vertices or triangles")?;
         }
     }
     Ok(())
@@ -56,7 +56,7 @@ pub fn groups(
     parts: &[Part],
 ) -> Result<Vec<Group>> {
     check_size(bsp, parts)?;
-    let (mut groups, mut position, mut pieces) = (BTreeMap::new(), 0, 0.0);
+    let (mut groups, mut position, mut triangles) = (BTreeMap::new(), 0, 0.0);
     for part in parts {
         for face in items(bsp.faces, part.model.faces, "faces")? {
             let stored = item(bsp.shaders, face.shader, "shader")?;
@@ -64,11 +64,8 @@ pub fn groups(
                 continue;
             }
             let Some(mut surface) = geometry::read(bsp, face, part.offset)? else { continue };
-            pieces += f64::from(geometry::pieces(&surface));
-            ensure!(
-                pieces <= MAX_VERTICES as f64,
-                "it has more than {MAX_VERTICES} triangles once the largest are cut up"
-            );
+            triangles += f64::from(geometry::packed_triangles(&surface));
+            limits::check(triangles as usize, MAX_VERTICES, "triangles once they are cut up")?;
             let name = bsp::name(&stored.name);
             let script = library.get(&name).filter(|shader| shader.is_drawn());
             // The game lights a mesh by its vertices, whatever page it names.
@@ -80,12 +77,10 @@ pub fn groups(
             let has_lightmap = page.is_some();
             let is_dull = script.is_some_and(|shader| highlight::misses(&surface, shader));
             let group = groups.entry((name.clone(), has_lightmap, is_dull)).or_insert_with(|| {
-                let image = Map::Images { names: vec![name.clone()], rate: 0.0 };
+                let image = Map::image(name.clone());
                 let mut shader = script
                     .map_or_else(|| Shader::plain(image, has_lightmap), Shader::with_one_lightmap);
-                if is_dull {
-                    highlight::hold(&mut shader, 0.0);
-                }
+                highlight::hold(&mut shader, is_dull);
                 Group { name, shader, pieces: Vec::new() }
             });
             if group.shader.facing == Facing::Back {

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::bsp::{self, Bsp, item, items};
 use super::faces::Group;
-use super::geometry::{area_vector, corners};
+use super::geometry::coarse_triangles;
 use super::script::{Library, Shader, sort};
 use super::sky::Haze;
 use crate::scene::{Fog, FogCurve, FogVolume};
@@ -34,6 +34,12 @@ pub fn volumes(bsp: &Bsp, library: &Library) -> Result<Vec<Option<FogVolume>>> {
     bsp.fogs.iter().map(volume).collect()
 }
 
+/// The scene's number for the fog that a face names, if the game draws it over `shader`.
+pub fn number(fogs: &[Option<FogVolume>], named: usize, shader: &Shader) -> Option<usize> {
+    let is_covered = shader.sort() <= sort::OPAQUE || shader.holds_fog;
+    fogs.get(named)?.filter(|_| is_covered).map(|_| fogs[..named].iter().flatten().count())
+}
+
 /// The fog that most of the sky's faces under its surface lie in, if the sky is lost in it.
 pub fn haze(sky: &Group, fogs: &[Option<FogVolume>], bsp: &Bsp) -> Option<Haze> {
     // The game draws the sky about this far away.
@@ -42,20 +48,15 @@ pub fn haze(sky: &Group, fogs: &[Option<FogVolume>], bsp: &Bsp) -> Option<Haze> 
     let FogVolume { fog, surface } = (*fogs.get(number)?)?;
     let mut balance = 0.0;
     for face in sky.pieces.iter().map(|piece| &piece.surface) {
-        for triangle in corners(face) {
-            let centre = triangle.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0;
+        for triangle in coarse_triangles(face) {
+            let centre = triangle.positions().iter().sum::<Vec3>() / 3.0;
             if surface.is_none_or(|plane| plane.height_of(centre) < 0.0) {
                 let sign = if face.fog == Some(number) { 1.0 } else { -1.0 };
-                balance += sign * area_vector(triangle).length();
+                balance += sign * triangle.area_vector().length();
             }
         }
     }
     let is_level = surface.is_none_or(|plane| plane.normal.z > 0.9);
     (balance > 0.0 && is_level && 2.0 * distance > fog.opaque_at)
         .then_some(Haze { colour: fog.colour, is_overhead: surface.is_none() })
-}
-
-/// Whether the game draws fog over a surface of this shader.
-pub fn covers(shader: &Shader) -> bool {
-    shader.sort() <= sort::OPAQUE || shader.holds_fog
 }

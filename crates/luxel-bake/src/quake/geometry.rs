@@ -5,6 +5,8 @@ use glam::{Vec2, Vec3};
 
 use super::bsp::{self, Bsp, Face, items, vec2, vec3};
 use super::light::brighten;
+use super::limits::is_in_range;
+use crate::facet::Triangle;
 use crate::scene::{MAX_COORDINATE, Shape, Surface, Vertex};
 
 /// Past this many repeats, an `f32` no longer tells one texel from the next.
@@ -19,7 +21,7 @@ pub fn read(bsp: &Bsp, face: &Face, offset: Vec3) -> Result<Option<Surface>> {
     let mut vertices: Vec<_> = stored.iter().map(|stored| vertex(stored, offset)).collect();
     for Vertex { position, .. } in &vertices {
         ensure!(
-            position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all(),
+            is_in_range(*position),
             "it has a vertex at {position}, and the limit is {MAX_COORDINATE} from the origin"
         );
     }
@@ -95,24 +97,22 @@ pub fn turn_over(surface: &mut Surface) {
     }
 }
 
-/// The corners of a surface's triangles, or of triangles between its control points.
-pub fn corners(surface: &Surface) -> Vec<[&Vertex; 3]> {
+/// A surface's triangles, or triangles between its control points.
+pub fn coarse_triangles(surface: &Surface) -> impl Iterator<Item = Triangle> {
     let vertices = &surface.vertices;
-    match surface.shape {
-        Shape::Triangles(ref triangles) => {
-            triangles.iter().map(|corners| corners.map(|index| &vertices[index as usize])).collect()
-        }
+    let corners: Vec<_> = match surface.shape {
+        Shape::Triangles(ref all) => all.iter().map(|it| it.map(|index| index as usize)).collect(),
         Shape::Patches { columns } => (0..vertices.len() - columns)
             .filter(|index| (index + 1) % columns != 0)
             .flat_map(|n| [[n, n + 1, n + columns], [n + 1, n + columns + 1, n + columns]])
-            .map(|corners| corners.map(|index| &vertices[index]))
             .collect(),
-    }
+    };
+    corners.into_iter().map(|corners| Triangle(corners.map(|index| vertices[index])))
 }
 
 /// About how many triangles a pack needs for a surface. It cuts up those that are very long or that
 /// repeat their image very often, so a small file could ask for millions.
-pub fn pieces(surface: &Surface) -> f32 {
+pub fn packed_triangles(surface: &Surface) -> f32 {
     const LONG: f32 = 3072.0;
     const SHORT: f32 = 256.0;
     const REPEATS: f32 = 64.0;
@@ -121,13 +121,8 @@ pub fn pieces(surface: &Surface) -> f32 {
             (a.position.distance(b.position), (a.uv - b.uv).abs().max_element());
         (length / LONG).max((length / SHORT).min(repeats / REPEATS))
     };
-    let parts = |[a, b, c]: [&Vertex; 3]| {
+    let parts = |Triangle([a, b, c]): &Triangle| {
         [[a, b], [b, c], [c, a]].map(cuts).into_iter().fold(1.0, f32::max)
     };
-    corners(surface).into_iter().map(|triangle| parts(triangle).powi(2)).sum()
-}
-
-/// Faces the front of the triangle, and is as long as its area.
-pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
-    (b.position - a.position).cross(c.position - a.position) / 2.0
+    coarse_triangles(surface).map(|triangle| parts(&triangle).powi(2)).sum()
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use image::{ImageFormat, ImageReader, RgbaImage, imageops};
 use rayon::prelude::*;
 
-use super::files::{Files, stem};
-use super::limits::{MAX_IMAGE_BYTES, MAX_IMAGE_SIDE};
+use super::files::{Files, IMAGE_ENDINGS, stem};
+use super::limits::{self, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, MAX_TOTAL_IMAGE_BYTES};
 
 /// Larger images are reduced as they are read, since no pack has room for more.
 const KEPT_SIDE: u32 = 512;
@@ -18,18 +18,21 @@ const USES_AT_KEPT_SIDE: usize = 256;
 
 /// The file that stands for `name`: itself, or one with another extension.
 pub fn find(files: &Files, name: &str) -> Option<String> {
-    const EXTENSIONS: [&str; 4] = ["tga", "jpg", "jpeg", "png"];
-    let named =
-        EXTENSIONS.iter().filter(|&end| name.strip_prefix(stem(name)) == Some(&format!(".{end}")));
-    let mut paths = named.chain(&EXTENSIONS).map(|end| format!("{}.{end}", stem(name)));
+    let named = IMAGE_ENDINGS.iter().filter(|&end| name.ends_with(end));
+    let mut paths = named.chain(&IMAGE_ENDINGS).map(|end| format!("{}{end}", stem(name)));
     paths.find(|path| files.contains(path))
 }
 
+/// Refuses files that are too large, before any is read.
+pub fn check_sizes<'p>(files: &Files, paths: impl Iterator<Item = &'p str>) -> Result<()> {
+    limits::check(files.size(paths, MAX_IMAGE_BYTES)?, MAX_TOTAL_IMAGE_BYTES, "bytes of images")
+}
+
 /// Decodes an image at its full size, by what it holds and not by what it is called.
-pub fn decode(path: &str, bytes: Vec<u8>) -> Result<RgbaImage> {
-    let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled);
+pub fn decode(path: &str, bytes: &[u8]) -> Result<RgbaImage> {
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let reader =
-        || ImageReader::with_format(Cursor::new(&bytes), format.unwrap_or(ImageFormat::Tga));
+        || ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
     let damaged = || format!("{path} is damaged");
     let (width, height) = reader().into_dimensions().with_context(damaged)?;
     ensure!(
@@ -51,8 +54,9 @@ impl Images {
         let side = (KEPT_SIDE >> halvings.div_ceil(2)).max(1);
         let names: BTreeSet<_> = uses.iter().copied().collect();
         let paths: BTreeSet<_> = names.iter().filter_map(|name| find(files, name)).collect();
+        check_sizes(files, paths.iter().map(String::as_str))?;
         let load = |path: String| {
-            let image = decode(&path, files.read(&path, MAX_IMAGE_BYTES)?);
+            let image = decode(&path, &files.read(&path, MAX_IMAGE_BYTES)?);
             Ok((path, image.map(|image| Arc::new(reduce(image, side)))))
         };
         let decoded = paths.into_par_iter().map(load).collect::<Result<BTreeMap<_, _>>>()?;

@@ -1,16 +1,12 @@
-//! Lightmaps and the light grid.
+//! Light as the game stores it, and the light grid.
 
 use std::f32::consts::TAU;
 
-use anyhow::Result;
 use glam::Vec3;
 
-use super::bsp::{Bsp, PAGE_SIDE, vec3};
+use super::bsp::{Bsp, vec3};
 use super::entities::Entities;
-use super::files::Files;
-use super::images;
-use super::limits::MAX_IMAGE_BYTES;
-use crate::scene::{LightGrid, LightSample, Lightmap};
+use crate::scene::{LightGrid, LightSample};
 
 /// Stored light as the game shows it: four times as bright, but kept to 2 without changing hue.
 pub fn brighten(stored: [u8; 3]) -> Vec3 {
@@ -18,47 +14,9 @@ pub fn brighten(stored: [u8; 3]) -> Vec3 {
     light * (2.0 / light.max_element().max(2.0))
 }
 
-/// Where the luxels of a page are.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Page {
-    /// Inside the map.
-    Internal(usize),
-    /// In a file that stands in for a page of the map.
-    External(String),
-    /// In a file that a script names, which the game uses as it is.
-    Scripted(String),
-}
-
-impl Page {
-    /// The page that faces call `index`, if there is one.
-    pub fn numbered(bsp: &Bsp, files: &Files, map: &str, index: usize) -> Option<Self> {
-        if bsp.lightmaps.is_empty() {
-            images::find(files, &format!("maps/{map}/lm_{index:04}")).map(Self::External)
-        } else {
-            (index < bsp.lightmaps.len()).then_some(Self::Internal(index))
-        }
-    }
-
-    pub fn read(&self, bsp: &Bsp, files: &Files) -> Result<Lightmap> {
-        let (path, scale): (_, fn([u8; 3]) -> Vec3) = match self {
-            Self::Internal(index) => {
-                let luxels = bsp.lightmaps[*index].iter().copied().map(brighten).collect();
-                return Ok(Lightmap { width: PAGE_SIDE, luxels, layers: Vec::new() });
-            }
-            Self::External(path) => (path, brighten),
-            Self::Scripted(path) => {
-                (path, |luxel| Vec3::from(luxel.map(f32::from)) * (2.0 / 255.0))
-            }
-        };
-        let image = images::decode(path, files.read(path, MAX_IMAGE_BYTES)?)?;
-        let luxels = image.pixels().map(|luxel| scale([luxel[0], luxel[1], luxel[2]])).collect();
-        Ok(Lightmap { width: image.width() as usize, luxels, layers: Vec::new() })
-    }
-}
-
 /// `None` if the map has no grid, or one that does not fit its bounds.
 pub fn grid(bsp: &Bsp, entities: &Entities) -> Option<LightGrid> {
-    let stated = entities.iter().next().and_then(|world| world.vector("gridsize"));
+    let stated = entities.world().and_then(|world| world.vector("gridsize"));
     let spacing = stated.unwrap_or(Vec3::new(64.0, 64.0, 128.0));
     let first = (vec3(bsp.models[0].min) / spacing).ceil();
     let counts = (vec3(bsp.models[0].max) / spacing).floor() - first + 1.0;

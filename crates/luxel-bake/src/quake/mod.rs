@@ -5,6 +5,9 @@
 //! println!("{} surfaces", scene.surfaces.len());
 //! # anyhow::Ok(())
 //! ```
+//!
+//! `files` finds the map and `bsp`, `entities` and `script` parse it. `faces` groups what is drawn
+//! by shader, `shading` turns each shader into stages, and `world` puts the scene together.
 
 mod bsp;
 mod crop;
@@ -16,6 +19,7 @@ mod geometry;
 mod highlight;
 mod images;
 mod light;
+mod lightmaps;
 pub mod limits;
 mod materials;
 mod parts;
@@ -24,8 +28,7 @@ mod portals;
 mod script;
 mod shading;
 mod sky;
-mod sources;
-mod tokens;
+mod text;
 mod visibility;
 mod world;
 
@@ -33,8 +36,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+pub use files::files;
+
 use crate::scene::Scene;
-use sources::Sources;
+use files::Sources;
 
 /// The names of the maps in `sources`, sorted.
 ///

@@ -1,14 +1,14 @@
 //! What a player starts from, bumps into and sets off.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use glam::Vec3;
 
 use super::bsp::{Bsp, Face, item, items, vec3};
 use super::entities::{Entities, Entity};
 use super::geometry;
-use super::limits::MAX_BRUSH_SIDES;
+use super::limits::{self, MAX_BRUSH_SIDES, MAX_TRIGGERS, is_in_range};
 use super::parts::{Part, lift_travel};
-use crate::scene::{Brush, Effect, MAX_COORDINATE, Plane, Play, Trigger, Viewpoint};
+use crate::scene::{Brush, Effect, Plane, Play, Trigger, Viewpoint};
 
 /// The contents that stop a player: solid, and player clip.
 const SOLID: i32 = 0x1 | 0x1_0000;
@@ -29,9 +29,10 @@ pub fn read(bsp: &Bsp, entities: &Entities, parts: &[Part]) -> Result<(Viewpoint
     let mut play = Play {
         spawns: spawns(entities),
         triggers: entities.iter().filter_map(|entity| trigger(bsp, entities, entity)).collect(),
-        gravity: entities.iter().next().and_then(|world| world.number("gravity")),
+        gravity: entities.world().and_then(|world| world.number("gravity")),
         ..Play::default()
     };
+    limits::check(play.triggers.len(), MAX_TRIGGERS, "triggers")?;
     play.gravity = play.gravity.filter(|gravity| (1.0..10_000.0).contains(gravity));
     let mut sides = 0;
     for Part { model, offset, .. } in parts.iter().filter(|part| part.is_solid) {
@@ -40,7 +41,7 @@ pub fn read(bsp: &Bsp, entities: &Entities, parts: &[Part]) -> Result<(Viewpoint
         for brush in items(bsp.brushes, model.brushes, "brushes")? {
             let own = items(bsp.brush_sides, brush.sides, "brush sides")?;
             sides += own.len().max(1);
-            ensure!(sides <= MAX_BRUSH_SIDES, "its brushes have more than {MAX_BRUSH_SIDES} sides");
+            limits::check(sides, MAX_BRUSH_SIDES, "brush sides")?;
             if is_solid(brush.shader)? && !own.is_empty() {
                 let moved = |Plane { normal, distance }| Plane {
                     normal,
@@ -61,13 +62,9 @@ pub fn read(bsp: &Bsp, entities: &Entities, parts: &[Part]) -> Result<(Viewpoint
     Ok((start, play))
 }
 
-fn is_within_limits(point: Vec3) -> bool {
-    point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()
-}
-
 fn viewpoint(entity: &Entity) -> Option<Viewpoint> {
     let eye = entity.origin() + Vec3::Z * EYE_ABOVE_ORIGIN;
-    is_within_limits(eye).then(|| Viewpoint { eye, yaw: entity.angles().y % 360.0, pitch: 0.0 })
+    is_in_range(eye).then(|| Viewpoint { eye, yaw: entity.angles().y % 360.0, pitch: 0.0 })
 }
 
 fn spawns(entities: &Entities) -> Vec<Viewpoint> {
@@ -88,7 +85,7 @@ fn fallback_start(bsp: &Bsp, entities: &Entities) -> Viewpoint {
         let volume = |(min, max): &(Vec3, Vec3)| (max - min).element_product();
         let world = (vec3(bsp.models[0].min), vec3(bsp.models[0].max));
         let (min, max) = rooms.max_by(|a, b| volume(a).total_cmp(&volume(b))).unwrap_or(world);
-        let eye = Some(min.midpoint(max)).filter(|&eye| is_within_limits(eye));
+        let eye = Some(min.midpoint(max)).filter(|&eye| is_in_range(eye));
         Viewpoint { eye: eye.unwrap_or_default(), ..Viewpoint::default() }
     })
 }
@@ -126,5 +123,5 @@ fn trigger(bsp: &Bsp, entities: &Entities, entity: &Entity) -> Option<Trigger> {
         _ => return None,
     };
     let apex = if let Effect::JumpTo(apex) = effect { apex } else { Vec3::ZERO };
-    [min, max, apex].into_iter().all(is_within_limits).then_some(Trigger { min, max, effect })
+    [min, max, apex].into_iter().all(is_in_range).then_some(Trigger { min, max, effect })
 }

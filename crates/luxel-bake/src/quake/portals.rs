@@ -5,20 +5,49 @@ use std::f32::consts::GOLDEN_RATIO;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::entities::{Entities, Entity};
-use super::geometry::{area_vector, corners};
+use super::geometry::coarse_triangles;
 use super::script::Shader;
 use crate::scene::{Opacity, Plane, Portal, Surface};
 
 /// A marker belongs to a surface if it is this near its plane.
 const MARKER_REACH: f32 = 64.0;
 
-/// What shows in a surface whose shader is a portal. `None` if no entity marks it.
-pub fn find(entities: &Entities, surface: &Surface, shader: &Shader) -> Option<Portal> {
-    let triangles = corners(surface);
-    let normal = triangles.iter().copied().map(area_vector).sum::<Vec3>().try_normalize()?;
-    let plane = Plane { normal, distance: normal.dot(triangles[0][0].position) };
-    let marker = (entities.of_class("misc_portal_surface"))
-        .find(|marker| plane.height_of(marker.origin()).abs() <= MARKER_REACH)?;
+/// The portals of a map, as its surfaces ask for them.
+pub struct Portals<'e> {
+    entities: &'e Entities,
+    /// With their origins.
+    markers: Vec<(Vec3, &'e Entity)>,
+    pub found: Vec<Portal>,
+}
+
+impl<'e> Portals<'e> {
+    pub fn new(entities: &'e Entities) -> Self {
+        let markers = entities.of_class("misc_portal_surface").map(|it| (it.origin(), it));
+        Self { entities, markers: markers.collect(), found: Vec::new() }
+    }
+
+    /// The number of what shows in a surface whose shader is a portal. `None` if no entity marks
+    /// it. Faces in one plane that show the same view share a number.
+    pub fn number(&mut self, surface: &Surface, shader: &Shader) -> Option<usize> {
+        let area: Vec3 = coarse_triangles(surface).map(|triangle| triangle.area_vector()).sum();
+        let (normal, corner) = (area.try_normalize()?, coarse_triangles(surface).next()?.0[0]);
+        let plane = Plane { normal, distance: normal.dot(corner.position) };
+        let is_near = |(origin, _): &&(Vec3, _)| plane.height_of(*origin).abs() <= MARKER_REACH;
+        let portal = view(self.entities, self.markers.iter().find(is_near)?.1, plane, shader)?;
+        let earlier = self.found.iter().position(|other| {
+            other.transform.abs_diff_eq(portal.transform, 0.01)
+                && other.plane.normal.abs_diff_eq(normal, 0.01)
+        });
+        Some(earlier.unwrap_or_else(|| {
+            self.found.push(portal);
+            self.found.len() - 1
+        }))
+    }
+}
+
+/// A mirror, or the view from the camera that `marker` targets.
+fn view(entities: &Entities, marker: &Entity, plane: Plane, shader: &Shader) -> Option<Portal> {
+    let normal = plane.normal;
     if marker.text("target").is_none() {
         // Looking from the marker lets all the faces of one mirror share a portal.
         return Some(Portal {

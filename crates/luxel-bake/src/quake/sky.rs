@@ -124,7 +124,7 @@ impl Painter<'_> {
                 coordinates: Some(on_box),
                 motions: vec![Motion::Transform(Affine2::from_translation(Vec2::splat(0.5)))],
                 colour: Colour::IDENTITY_LIGHTING,
-                ..Pass::new(Map::Images { names: vec![name], rate: 0.0 })
+                ..Pass::new(Map::image(name))
             },
             None if clouds.is_empty() => return Default::default(),
             None => plain(self.background),

@@ -5,7 +5,7 @@ use zerocopy::FromBytes;
 use zerocopy::little_endian::{I32, U32};
 
 use super::bsp::{Bsp, item};
-use super::limits::{MAX_CLUSTERS, MAX_TREE_DEPTH};
+use super::limits::{self, MAX_CLUSTERS, MAX_TREE_DEPTH};
 use crate::scene::{Branch, Split, Visibility};
 
 /// `None` for a map that was compiled without visibility.
@@ -15,10 +15,7 @@ pub fn read(bsp: &Bsp) -> Result<Option<Visibility>> {
     if clusters == 0 || bsp.nodes.is_empty() {
         return Ok(None);
     }
-    ensure!(
-        clusters <= MAX_CLUSTERS,
-        "it has {clusters} clusters, and the limit is {MAX_CLUSTERS}"
-    );
+    limits::check(clusters, MAX_CLUSTERS, "clusters")?;
     let width = clusters.div_ceil(8);
     let row = |cluster: usize| Some(bits.get(cluster * stride..)?.get(..width)?.to_vec());
     let rows = (0..clusters).map(row).collect::<Option<Vec<_>>>().filter(|_| stride >= width);

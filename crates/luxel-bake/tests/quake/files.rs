@@ -52,6 +52,48 @@ fn names_ignore_letter_case_and_the_way_that_slashes_lean() {
 }
 
 #[test]
+fn an_accent_is_the_same_in_utf_8_and_in_latin_1() {
+    for name in ["café".as_bytes(), b"caf\xe9"] {
+        let game = without_image();
+        game.write("café.tga", plain(IMAGE, GREEN));
+        game.write(
+            "scripts/a.shader",
+            [b"textures/test/wall { { map ", name, b" } } // \xe9"].concat(),
+        );
+        game.shot().assert_middle(GREEN);
+    }
+}
+
+#[test]
+fn hidden_files_and_unpacked_archives_are_told_from_loose_files() {
+    let game = without_image();
+    game.write("maps/._test.bsp", "what macOS leaves");
+    game.write(&format!("a.pk3dir/{IMAGE}"), plain(IMAGE, GREEN));
+    assert_eq!(quake::map_names(&[game.path("")]).unwrap(), ["test"]);
+    game.shot().assert_middle(GREEN);
+}
+
+#[test]
+fn a_changed_byte_in_an_archive_is_found() {
+    let (game, map) = (Game::empty(), Map::wall().bytes());
+    game.archive("pak0.pk3", &[("maps/test.bsp", map)]);
+    let mut zip = fs::read(game.path("pak0.pk3")).unwrap();
+    zip[100] ^= 1;
+    game.write("pak0.pk3", zip);
+    game.assert_refused("pak0.pk3: it is damaged");
+}
+
+#[test]
+fn the_files_that_a_mod_may_read_include_those_of_its_game() {
+    let game = without_image();
+    for name in ["../mod/odd/a.JPG", "../mod/level.lxl", "../other/b.tga"] {
+        game.write(name, []);
+    }
+    let expected = ["pak0.pk3", "../mod/odd/a.JPG"].map(|it| game.path(it).canonicalize().unwrap());
+    assert_eq!(quake::files(&game.path("../mod")), expected);
+}
+
+#[test]
 fn an_image_may_have_another_extension_or_the_wrong_one() {
     for (extension, format) in [("jpg", "a.jpg"), ("png", "a.png"), ("tga", "a.jpg")] {
         let game = without_image();
@@ -145,6 +187,9 @@ fn text_gives_the_same_pack_however_it_was_saved() {
         }),
         ("Latin-1", |text| {
             text.lines().flat_map(|it| [it.as_bytes(), b" // \xe9\n"].concat()).collect()
+        }),
+        ("UTF-16", |text| {
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
         }),
         ("upper case", |text| text.to_uppercase().into()),
         ("backslashes", |text| text.replace("textures/test/", r"textures\test\").into()),

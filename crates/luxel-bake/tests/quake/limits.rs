@@ -1,5 +1,7 @@
 //! Maps that are past a stated limit.
 
+use std::fs;
+
 use glam::{Vec2, Vec3};
 use luxel_bake::quake::limits::*;
 
@@ -22,15 +24,42 @@ fn damaged(map: &Map, change: impl FnOnce(&mut Lumps)) -> Game {
     game
 }
 
-/// With a small archive whose directory says that `name` unpacks to `size` bytes.
-fn claiming(name: &str, size: u64) -> Game {
+/// With a small archive whose directory says that each of `names` unpacks to `size` bytes.
+fn claiming(map: &Map, names: &[impl AsRef<str>], size: usize) -> Game {
     let game = Game::empty();
-    game.archive("pak0.pk3", &[("maps/test.bsp", Map::wall().bytes())]);
-    game.archive("pak1.pk3", &[(name, vec![0; 100_000])]);
-    let mut zip = std::fs::read(game.path("pak1.pk3")).unwrap();
-    let entry = zip.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
-    zip[entry + 24..][..4].copy_from_slice(&(size as u32).to_le_bytes());
+    let files: Vec<_> = names.iter().map(|name| (name.as_ref(), vec![0; 100_000])).collect();
+    game.archive("pak0.pk3", &[("maps/test.bsp", map.bytes())]);
+    game.archive("pak1.pk3", &files);
+    let mut zip = fs::read(game.path("pak1.pk3")).unwrap();
+    for entry in 0..zip.len() {
+        if zip[entry..].starts_with(b"PK\x01\x02") {
+            zip[entry + 24..][..4].copy_from_slice(&(size as u32).to_le_bytes());
+        }
+    }
     game.write("pak1.pk3", zip);
+    game
+}
+
+/// A face for each page of light.
+fn on_pages(pages: usize) -> Vec<Face> {
+    (0..pages as i32).map(|lightmap| Face { lightmap, ..Face::across(WALL, 128.0) }).collect()
+}
+
+fn padded(lump: usize, bytes: usize) -> Game {
+    damaged(&Map::wall(), |lumps| lumps.0[lump].resize(bytes, 0))
+}
+
+fn numbered(count: usize, name: fn(usize) -> String) -> Vec<String> {
+    (0..count).map(name).collect()
+}
+
+/// Empty files, shared evenly between archives.
+fn crowded(files: usize, archives: usize) -> Game {
+    let (game, names) = (Game::empty(), numbered(files, |n| format!("textures/test/{n}.tga")));
+    for (number, names) in names.chunks(files.div_ceil(archives)).enumerate() {
+        let files: Vec<_> = names.iter().map(|name| (name.as_str(), vec![])).collect();
+        game.archive(&format!("pak{number}.pk3"), &files);
+    }
     game
 }
 
@@ -47,14 +76,38 @@ fn multiply(lumps: &mut Lumps, lump: usize, offset: usize, count: usize) {
     lumps.0[Lumps::MODELS][offset..][..4].copy_from_slice(&(count as i32).to_le_bytes());
 }
 
-pub const EXCESSES: [Excess; 17] = [
-    ("the limit is 268435456", || claiming("maps/test.bsp", MAX_MAP_BYTES + 1)),
-    ("the limit is 83886080", || claiming("textures/test/wall.tga", MAX_IMAGE_BYTES + 1)),
-    ("cannot read the shader scripts", || claiming("scripts/a.shader", MAX_SCRIPT_BYTES + 1)),
-    ("cannot unpack maps/test.bsp", || claiming("maps/test.bsp", 1000)),
+/// Enough of the largest image files to pass the limit on them all.
+const IMAGES: usize = MAX_TOTAL_IMAGE_BYTES / MAX_IMAGE_BYTES + 1;
+
+pub const EXCESSES: &[Excess] = &[
+    ("the limit is 268435456", || claiming(&Map::wall(), &["maps/test.bsp"], MAX_MAP_BYTES + 1)),
+    ("cannot unpack maps/test.bsp", || claiming(&Map::wall(), &["maps/test.bsp"], 1000)),
+    ("the limit is 83886080", || {
+        claiming(&Map::wall(), &["textures/test/wall.tga"], MAX_IMAGE_BYTES + 1)
+    }),
+    ("bytes of images", || {
+        let (mut map, names) = (Map::wall(), numbered(IMAGES, |n| format!("{n}.tga")));
+        *map.faces() = names.iter().map(|name| Face::across(name, 128.0)).collect();
+        claiming(&map, &names, MAX_IMAGE_BYTES)
+    }),
+    ("bytes of images", || {
+        let mut map = Map { lightmaps: Vec::new(), ..Map::wall() };
+        *map.faces() = on_pages(IMAGES);
+        claiming(&map, &numbered(IMAGES, |n| format!("maps/test/lm_{n:04}.tga")), MAX_IMAGE_BYTES)
+    }),
+    ("bytes of shader scripts", || {
+        claiming(&Map::wall(), &["scripts/a.shader", "scripts/b.shader"], MAX_SCRIPT_BYTES / 2 + 1)
+    }),
     ("bytes of entities", || changed(|map| map.entities = vec![b'{'; MAX_ENTITY_BYTES])),
-    ("shaders", || {
-        damaged(&Map::wall(), |it| it.0[Lumps::SHADERS].resize(72 * (MAX_SHADERS + 1), 0))
+    ("4096 shaders", || padded(Lumps::SHADERS, 72 * (MAX_SHADERS + 1))),
+    ("nodes", || padded(Lumps::NODES, 36 * (MAX_NODES + 1))),
+    ("light grid", || padded(Lumps::LIGHT_GRID, 8 * (MAX_GRID_SAMPLES + 1))),
+    ("triggers", || {
+        changed(|map| {
+            map.models.push(map.models[0].clone());
+            let pit = [("classname", "trigger_hurt"), ("model", "*1"), ("dmg", "999")];
+            (0..=MAX_TRIGGERS).for_each(|_| map.add_entity(&pit));
+        })
     }),
     ("fogs", || changed(|map| map.fogs = vec![(WALL.into(), -1); MAX_FOGS + 1])),
     ("from the origin", || changed(|map| map.faces().push(Face::across(WALL, 32_001.0)))),
@@ -87,19 +140,31 @@ pub const EXCESSES: [Excess; 17] = [
 ];
 
 /// Those that take seconds to write.
-pub const LARGE_EXCESSES: [Excess; 2] = [
+pub const LARGE_EXCESSES: &[Excess] = &[
     ("luxels", || {
         let pages = MAX_LUXELS / (128 * 128) + 1;
-        changed(|map| {
-            map.lightmaps = vec![[0; 3]; pages];
-            let face = |lightmap| Face { lightmap, ..Face::across(WALL, 128.0) };
-            *map.faces() = (0..pages as i32).map(face).collect();
-        })
+        changed(|map| (map.lightmaps, *map.faces()) = (vec![[0; 3]; pages], on_pages(pages)))
     }),
-    ("files", || {
-        let (game, names) =
-            (Game::empty(), (0..=MAX_FILES).map(|n| n.to_string()).collect::<Vec<_>>());
-        game.archive("pak0.pk3", &names.iter().map(|it| (it.as_str(), vec![])).collect::<Vec<_>>());
+    ("luxels", || {
+        let game = changed(|map| (map.lightmaps, *map.faces()) = (Vec::new(), on_pages(2)));
+        let page = image_file("a.tga", [MAX_IMAGE_SIDE; 2], |x, y| [(x ^ y) as u8; 4]);
+        (0..2).for_each(|number| game.write(&format!("maps/test/lm_{number:04}.tga"), &page));
+        game
+    }),
+    // The largest map has to be unpacked before its counts are known.
+    ("4096 shaders", || {
+        let (game, mut lumps) = (Game::empty(), Map::wall().lumps());
+        lumps.0[Lumps::SHADERS].resize(MAX_MAP_BYTES - 100_000, 0);
+        game.archive("pak0.pk3", &[("maps/test.bsp", lumps.bytes())]);
+        game
+    }),
+    ("500000 files", || crowded(MAX_FILES + 1, 1)),
+    ("500000 files", || crowded(MAX_FILES + 1, 100)),
+    ("500000 files", || {
+        let game = Game::with(&Map::wall());
+        for name in numbered(MAX_FILES, |n| format!("{n}.tga")) {
+            fs::write(game.path(&name), []).unwrap();
+        }
         game
     }),
 ];
@@ -110,6 +175,13 @@ fn each_excess_is_refused_with_its_reason() {
         game().assert_refused(reason);
     }
     assert!(crate::MEMORY.peak_usage() < 1 << 30);
+}
+
+#[test]
+fn a_name_is_cut_where_the_game_cuts_it() {
+    let game = Game::with(&Map::wall());
+    game.write("scripts/a.shader", format!("{WALL} {{ {{ map {} }} }}", "é".repeat(100_000)));
+    assert_eq!(game.scene().notes, [format!("missing images: {}", "é".repeat(511))]);
 }
 
 #[test]

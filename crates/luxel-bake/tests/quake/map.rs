@@ -51,6 +51,8 @@ pub struct Map {
     pub models: Vec<Model>,
     /// The one colour of each page.
     pub lightmaps: Vec<[u8; 3]>,
+    /// Ambient light, directed light and its direction, at each point of the grid.
+    pub light_grid: Vec<[u8; 8]>,
     /// Each one's shader, and the brush whose top is its surface.
     pub fogs: Vec<(String, i32)>,
     /// For the clusters at positive and at negative X, a bit for each that it sees.
@@ -69,6 +71,7 @@ impl Map {
             entities: entities.into(),
             models: vec![Model { faces: vec![Face::across(WALL, 128.0)], brushes: Vec::new() }],
             lightmaps: vec![[FULL_LIGHT; 3]],
+            light_grid: Vec::new(),
             fogs: Vec::new(),
             visibility: Some([0b11, 0b11]),
         }
@@ -125,6 +128,7 @@ impl Map {
         }
         lumps.0[Lumps::LIGHTMAPS] =
             self.lightmaps.iter().flat_map(|colour| colour.repeat(128 * 128)).collect();
+        lumps.0[Lumps::LIGHT_GRID] = self.light_grid.concat();
         if let Some(rows) = self.visibility {
             lumps.integers(Lumps::VISIBILITY, [2, 1]);
             lumps.0[Lumps::VISIBILITY].extend(rows);
@@ -147,6 +151,7 @@ impl Lumps {
     pub const FOGS: usize = 12;
     pub const FACES: usize = 13;
     pub const LIGHTMAPS: usize = 14;
+    pub const LIGHT_GRID: usize = 15;
     pub const VISIBILITY: usize = 16;
 
     pub fn bytes(&self) -> Vec<u8> {

@@ -62,6 +62,19 @@ fn without_lightmaps_the_vertices_give_the_light() {
 }
 
 #[test]
+fn the_light_grid_fills_the_worlds_bounds_or_is_left_out() {
+    let mut map = sample::map();
+    map.light_grid[1] = [0, 0, 0, FULL_LIGHT, 0, 0, 64, 64];
+    let grid = Game::with(&map).scene().light_grid.unwrap();
+    assert_eq!((grid.origin, grid.size), (Vec3::splat(-128.0), [5, 5, 3]));
+    let (in_wall, lit) = (grid.samples[0], grid.samples[1].unwrap());
+    assert!(in_wall.is_none() && lit.directed.abs_diff_eq(Vec3::X, 0.01));
+    assert!(lit.towards.abs_diff_eq(Vec3::Y, 0.01));
+    map.light_grid.pop();
+    assert!(Game::with(&map).scene().light_grid.is_none());
+}
+
+#[test]
 fn visibility_hides_clusters_and_without_it_all_are_drawn() {
     let view = Viewpoint { eye: Vec3::X * -8.0, ..Viewpoint::default() };
     for (visibility, colour) in [(Some([0b01, 0b10]), [0; 3]), (Some([3, 3]), BROWN), (None, BROWN)]

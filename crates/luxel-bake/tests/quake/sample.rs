@@ -29,6 +29,7 @@ pub fn map() -> Map {
     let floor = [Vec3::new(128.0, 128.0, -50.0), Vec3::Y * -256.0, Vec3::X * -256.0];
     map.faces().push(Face { fog: 0, bulge: Some(8.0), ..Face::new("a", floor) });
     map.models[0].brushes.push([Vec3::splat(-128.0), Vec3::new(128.0, 128.0, -60.0)]);
+    map.light_grid = (0..5 * 5 * 3).map(|n| [n; 8]).collect();
     map.fogs.push(("water".into(), 0));
     for class in ["func_door", "func_plat", "trigger_push", "trigger_teleport"] {
         let corner = Vec3::new(-64.0, 48.0 * map.models.len() as f32 - 128.0, -60.0);

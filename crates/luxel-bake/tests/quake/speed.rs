@@ -1,17 +1,19 @@
 //! Measures time and memory. Run these alone, with `--ignored --nocapture --test-threads=1`.
 
 use std::fmt;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use glam::Vec3;
+use luxel_bake::quake::limits::{MAX_ENTITY_BYTES, MAX_SCRIPT_BYTES};
 
 use crate::MEMORY;
 use crate::game::{Baked, Game};
 use crate::limits::{EXCESSES, LARGE_EXCESSES};
-use crate::map::{Face, Map, image_file};
+use crate::map::{Face, Map, WALL, image_file};
 
 #[derive(Clone, Copy)]
 pub struct Cost {
+    /// Of all threads together, so that it hardly depends on the cores or on what else they run.
     pub seconds: f32,
     /// The peak of the heap.
     pub mebibytes: f32,
@@ -20,7 +22,7 @@ pub struct Cost {
 impl Cost {
     pub fn of<T>(work: impl FnOnce() -> T) -> (Self, T) {
         MEMORY.reset_peak_usage();
-        let start = Instant::now();
+        let start = ProcessTime::now();
         let result = work();
         (
             Self { seconds: start.elapsed().as_secs_f32(), mebibytes: MEMORY.peak_usage_as_mb() },
@@ -31,18 +33,42 @@ impl Cost {
 
 impl fmt::Display for Cost {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{:5.2} s {:4.0} MiB", self.seconds, self.mebibytes)
+        write!(formatter, "{:5.2} CPU s {:4.0} MiB", self.seconds, self.mebibytes)
     }
 }
 
 #[test]
 #[ignore = "a benchmark"]
 fn refusals_take_at_most_two_seconds_and_a_gibibyte() {
-    for (reason, game) in EXCESSES.into_iter().chain(LARGE_EXCESSES) {
+    for (reason, game) in EXCESSES.iter().chain(LARGE_EXCESSES) {
         let game = game();
         let (cost, ()) = Cost::of(|| game.assert_refused(reason));
         println!("{cost}  {reason}");
         assert!(cost.seconds < 2.0 && cost.mebibytes < 1024.0);
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn the_longest_texts_take_at_most_a_gibibyte() {
+    let fill = |start: &str, unit: &str, bytes: usize| {
+        format!("{start}{}", unit.repeat((bytes - 1 - start.len()) / unit.len()))
+    };
+    let script = |start: &str, unit| {
+        let game = Game::with(&Map::wall());
+        game.write("scripts/a.shader", fill(start, unit, MAX_SCRIPT_BYTES));
+        game
+    };
+    let entities = fill("", "{a}", MAX_ENTITY_BYTES).into();
+    let games = [
+        ("blocks after one long name", script(&"a".repeat(MAX_SCRIPT_BYTES / 2), "{}")),
+        ("stages of one shader", script(&format!("{WALL} {{"), "{map a}")),
+        ("entities", Game::with(&Map { entities, ..Map::wall() })),
+    ];
+    for (what, game) in games {
+        let (cost, _) = Cost::of(|| game.scene());
+        println!("{cost}  {what}");
+        assert!(cost.mebibytes < 1024.0);
     }
 }
 

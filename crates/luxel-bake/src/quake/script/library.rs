@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{Shader, parse};
 use crate::quake::files::{Files, canonical, stem};
-use crate::quake::limits::MAX_SCRIPT_BYTES;
-use crate::quake::tokens::{Tokens, decode};
+use crate::quake::limits::{self, MAX_SCRIPT_BYTES};
+use crate::quake::text::{Tokens, decode};
 
 /// The scripted shaders that a map names.
 #[derive(Default)]
@@ -17,11 +17,12 @@ impl Library {
     /// Reads every script for the shaders in `wanted`, which are names without extensions.
     pub fn load(files: &Files, wanted: &BTreeSet<&str>) -> Result<Self> {
         let mut library = Self::default();
-        let mut room = MAX_SCRIPT_BYTES;
+        let paths = files.list("scripts/", ".shader", 0);
+        let size = files.size(paths.iter().copied(), MAX_SCRIPT_BYTES)?;
+        limits::check(size, MAX_SCRIPT_BYTES, "bytes of shader scripts to search")?;
         // Of two definitions, the game takes that of the file that it lists last.
-        for path in files.list("scripts/", ".shader", 0).into_iter().rev() {
-            let bytes = files.read(path, room).context("cannot read the shader scripts")?;
-            room -= bytes.len() as u64;
+        for path in paths.into_iter().rev() {
+            let bytes = files.read(path, MAX_SCRIPT_BYTES)?;
             for (name, body) in definitions(&decode(&bytes)) {
                 let name = canonical(name);
                 if wanted.contains(name.as_str()) {
@@ -38,22 +39,17 @@ impl Library {
 }
 
 /// Each shader's name, and its text from after the opening brace.
-fn definitions(text: &str) -> Vec<(&str, &str)> {
+fn definitions(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut tokens = Tokens::new(text);
-    let (mut found, mut name, mut body, mut depth) = (Vec::new(), "", "", 0_usize);
-    while let Some(token) = tokens.next() {
-        match (token, depth) {
-            ("{", 0) => (body, depth) = (tokens.rest(), 1),
-            ("{", _) => depth += 1,
-            ("}", 1) => {
-                found.push((name, &body[..body.len() - tokens.rest().len()]));
-                depth = 0;
-            }
-            ("}", _) => depth = depth.saturating_sub(1),
-            (_, 0) => name = token,
-            _ => {}
+    std::iter::from_fn(move || {
+        let name = tokens.by_ref().take_while(|&word| word != "{").filter(|&it| it != "}").last();
+        let (body, mut depth) = (tokens.rest(), 1);
+        while depth > 0
+            && let Some(word) = tokens.next()
+        {
+            depth += i32::from(word == "{") - i32::from(word == "}");
         }
-    }
-    found.extend((depth > 0).then_some((name, body)));
-    found
+        let length = body.len() - tokens.rest().len();
+        (!body.is_empty()).then(|| (name.unwrap_or_default(), &body[..length]))
+    })
 }

@@ -81,6 +81,17 @@ pub enum Map {
     Images { names: Vec<String>, rate: f32 },
 }
 
+impl Map {
+    pub fn image(name: String) -> Self {
+        Self::Images { names: vec![name], rate: 0.0 }
+    }
+
+    /// Those of a pass that names none.
+    fn coordinates(&self) -> Option<Coordinates> {
+        (*self != Self::Lightmap).then_some(Coordinates::Surface)
+    }
+}
+
 /// What a pass's texels are multiplied by. The frame is shown at twice its values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colour {
@@ -127,7 +138,7 @@ pub enum AlphaTest {
 impl Pass {
     pub fn new(map: Map) -> Self {
         Self {
-            coordinates: (map != Map::Lightmap).then_some(Coordinates::Surface),
+            coordinates: map.coordinates(),
             map,
             clamp: false,
             is_bleached: false,
@@ -164,6 +175,10 @@ impl Shader {
     /// Whether it says how to draw anything. Many scripts speak only to the map compiler.
     pub fn is_drawn(&self) -> bool {
         !self.passes.is_empty() || self.sky.is_some() || self.holds_fog
+    }
+
+    pub fn is_portal(&self) -> bool {
+        self.sort() == sort::PORTAL
     }
 
     pub fn uses_lightmap(&self) -> bool {

@@ -7,11 +7,10 @@ use super::{
     ADD, AlphaTest, BLEND, Colour, FILTER, Facing, Factor, Map, Pass, REPLACE, Shader, Sky, sort,
 };
 use crate::quake::files::canonical;
-use crate::quake::highlight;
-use crate::quake::tokens::{Tokens, number};
+use crate::quake::text::{Tokens, number};
 use crate::scene::{Coordinates, Deform, Motion, Opacity, Wave, Waveform};
 
-// The game's own limits. It does not read further.
+// The game's own limits. What is past them is read and dropped.
 const MAX_PASSES: usize = 8;
 const MAX_FRAMES: usize = 8;
 const MAX_MOTIONS: usize = 4;
@@ -27,7 +26,7 @@ pub fn shader(body: &str) -> Shader {
     let mut shader = Shader::default();
     while let Some(keyword) = words.keyword() {
         match keyword {
-            "{" => shader.passes.extend(words.pass()),
+            "{" => push_up_to(MAX_PASSES, &mut shader.passes, words.pass()),
             "cull" => {
                 shader.facing = match words.word() {
                     "none" | "twosided" | "disable" => Facing::Both,
@@ -38,7 +37,7 @@ pub fn shader(body: &str) -> Shader {
             "sort" => shader.stated_sort = words.sort(),
             "portal" => shader.stated_sort = Some(sort::PORTAL),
             "polygonoffset" => shader.polygon_offset = true,
-            "deformvertexes" => shader.deforms.extend(words.deform()),
+            "deformvertexes" => push_up_to(MAX_DEFORMS, &mut shader.deforms, words.deform()),
             "surfaceparm" => shader.holds_fog |= words.word() == "fog",
             "fogparms" => shader.fog = Some((words.vector(), words.number())),
             "skyparms" => {
@@ -49,10 +48,11 @@ pub fn shader(body: &str) -> Shader {
             _ => words.0.skip_arguments(),
         }
     }
-    shader.passes.truncate(MAX_PASSES);
-    shader.deforms.truncate(MAX_DEFORMS);
-    highlight::give_way(&mut shader);
     shader
+}
+
+fn push_up_to<T>(limit: usize, list: &mut Vec<T>, item: Option<T>) {
+    list.extend(item.filter(|_| list.len() < limit));
 }
 
 struct Words<'t>(Tokens<'t>);
@@ -208,7 +208,7 @@ impl<'t> Words<'t> {
         match self.word() {
             "$lightmap" => Map::Lightmap,
             "$whiteimage" | "*white" => Map::White,
-            name => Map::Images { names: vec![canonical(name)], rate: 0.0 },
+            name => Map::image(canonical(name)),
         }
     }
 
@@ -237,7 +237,7 @@ impl<'t> Words<'t> {
                         _ => Some(Coordinates::Surface),
                     });
                 }
-                "tcmod" => pass.motions.extend(self.motion()),
+                "tcmod" => push_up_to(MAX_MOTIONS, &mut pass.motions, self.motion()),
                 "alphafunc" => {
                     pass.alpha_test = match self.word() {
                         "gt0" => Some(AlphaTest::AboveZero),
@@ -253,8 +253,7 @@ impl<'t> Words<'t> {
             }
         }
         pass.map = map?;
-        pass.motions.truncate(MAX_MOTIONS);
-        pass.coordinates = coordinates.unwrap_or(Pass::new(pass.map.clone()).coordinates);
+        pass.coordinates = coordinates.unwrap_or(pass.map.coordinates());
         pass.writes_depth = asks_for_depth || pass.blend == REPLACE;
         pass.colour = colour.unwrap_or(match pass.blend.0 {
             Factor::One | Factor::Alpha => Colour::IDENTITY_LIGHTING,

@@ -23,11 +23,9 @@ pub use probe::USUAL_DISTANCE;
 pub use signal::Signal;
 pub use stages::Draft;
 
-use super::geometry::corners;
-use super::highlight;
+use super::geometry::coarse_triangles;
 use super::images::Images;
 use super::script::Pass;
-use crate::facet::Triangle;
 use crate::scene::{Blend, Coordinates, Lightmap, Opacity, StageLight, Surface};
 use layer::Layer;
 use picture::Texel;
@@ -57,7 +55,7 @@ impl<'s> Setting<'s> {
     ) -> Self {
         let vertices = surfaces.iter().flat_map(|(surface, _)| &surface.vertices);
         let triangles = surfaces.iter().flat_map(|&(surface, page)| {
-            corners(surface).into_iter().map(move |corners| (Triangle(corners.map(|it| *it)), page))
+            coarse_triangles(surface).map(move |triangle| (triangle, page))
         });
         let spots = probe::spots(&triangles.collect::<Vec<_>>());
         Self {
@@ -87,7 +85,7 @@ impl<'s> Setting<'s> {
             Some(Opacity::Wave(wave)) => Signal::of_share(wave),
             Some(Opacity::Vertex) => self.alpha,
             Some(Opacity::InverseVertex) => self.alpha.inverse(),
-            Some(Opacity::Facing) => highlight::STRENGTH,
+            Some(Opacity::Facing) => Signal::HIGHLIGHT,
             Some(Opacity::Distance(_)) => Signal::of([Vec3::ZERO, Vec3::ONE].into_iter()),
         }
     }

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::layer::Layer;
 use super::signal::{Signal, value_at};
 use crate::facet::Triangle;
+use crate::quake::lightmaps;
 use crate::scene::{Coordinates, Lightmap, Opacity, StageLight, Vertex, Wave};
 
 /// How far away a surface is taken to be, in units.
@@ -61,7 +62,7 @@ pub fn spots(triangles: &[(Triangle, Option<&Lightmap>)]) -> Vec<Spot> {
             triangle.at(weights + Vec3::from(slopes.map(|slope| slope.dot(offset))))
         };
         let light = page.map_or(centre.colour, |page| {
-            let size = Vec2::new(page.width as f32, (page.luxels.len() / page.width) as f32);
+            let size = lightmaps::size(page);
             let at = (centre.lightmap_uv * size).min(size - 1.0);
             page.luxels[at.y as usize * page.width + at.x as usize]
         });

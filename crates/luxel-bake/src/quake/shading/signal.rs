@@ -22,6 +22,8 @@ pub struct Signal {
 
 impl Signal {
     pub const ONE: Self = Self { mean: Vec3::ONE, variance: 0.0, peak: 1.0 };
+    /// Of [`Opacity::Facing`](crate::scene::Opacity::Facing), over all the ways to see it.
+    pub const HIGHLIGHT: Self = Self { mean: Vec3::splat(0.1), variance: 0.045, peak: 1.0 };
 
     pub fn of(values: impl Iterator<Item = Vec3> + Clone) -> Self {
         let count = values.clone().count().max(1) as f64;

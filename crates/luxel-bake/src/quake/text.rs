@@ -1,18 +1,24 @@
 //! The words of shader scripts and entity text.
 
 use std::borrow::Cow;
+use std::str::Utf8Chunk;
 
-/// Text in UTF-8 or Latin-1, or in UTF-16 with a byte-order mark.
+/// The game drops the rest of a longer word.
+const MAX_WORD_BYTES: usize = 1023;
+
+/// Text or a name in UTF-8 or Latin-1, or in UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
     match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+        [0xff, 0xfe, rest @ ..] => String::from_utf16le_lossy(rest).into(),
+        [0xfe, 0xff, rest @ ..] => String::from_utf16be_lossy(rest).into(),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
+            .map_or_else(|_| rest.utf8_chunks().flat_map(characters).collect(), Cow::Borrowed),
     }
+}
+
+/// Scripts are pasted together from many, so one may have both encodings.
+fn characters(chunk: Utf8Chunk<'_>) -> impl Iterator<Item = char> {
+    chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))
 }
 
 /// The number that `word` starts with, or zero, as C's `atof` has it.
@@ -25,7 +31,6 @@ pub fn number(word: &str) -> f32 {
 }
 
 /// Splits text at white space, keeping quoted strings whole and skipping comments.
-#[derive(Clone)]
 pub struct Tokens<'t> {
     rest: &'t str,
 }
@@ -83,7 +88,7 @@ impl<'t> Tokens<'t> {
             }
         };
         self.rest = rest;
-        Some(word)
+        Some(&word[..word.floor_char_boundary(MAX_WORD_BYTES)])
     }
 }
 
