@@ -25,16 +25,20 @@ pub fn mutate(input: &mut Vec<u8>, seeds: &[Vec<u8>], random: &mut Rng) {
 }
 
 fn mutate_text(input: &mut Vec<u8>, seed: &[u8], random: &mut Rng) {
-    let by_lines = random.bool();
+    let by_lines = random.u8(..3) == 0;
     let is_gap = |byte: &u8| if by_lines { *byte == b'\n' } else { b" \t\n\"".contains(byte) };
     let pieces: Vec<_> = seed.split(is_gap).filter(|piece| !piece.is_empty()).collect();
     let borrowed = pieces[random.usize(..pieces.len())];
-    let at = random.usize(..input.len());
+    let mut at = random.usize(..input.len());
+    if random.bool() {
+        at += input[at..].iter().position(u8::is_ascii_digit).unwrap_or(0);
+    }
     let start = input[..at].iter().rposition(is_gap).map_or(0, |gap| gap + 1);
     let end = input[at..].iter().position(is_gap).map_or(input.len(), |gap| at + gap);
     let (range, new) = match (by_lines, random.u8(..4)) {
         (_, 0) => (start..end, borrowed.to_vec()),
         (true, _) => (start..start, [borrowed, b"\n"].concat()),
+        (false, 1) => (start..end, random.u8(..32).to_string().into()),
         (false, _) => (start..end, WORDS[random.usize(..WORDS.len())].into()),
     };
     input.splice(range, new);

@@ -23,9 +23,9 @@ struct View {
     time: u32,
     angles: [u16; 4],
     size: [u8; 2],
-    is_by_rows: u8,
+    is_by_rows: u16,
     /// How far each of the menu's switches is turned.
-    switches: [i8; 13],
+    switches: [i8; 8],
 }
 
 pub fn aligned(bytes: &[u8]) -> Vec<u32> {

@@ -51,7 +51,7 @@ fn an_output_never_replaces_an_input() {
         }
         assert_eq!(folder.read(name), b"mine");
     }
-    for name in ["baseq3/pak0.pk3", "mod/crypt.bsp", "mod/odd/wall.tga"] {
+    for name in ["mod/crypt.bsp", "mod/odd/wall.tga", "baseq3/pak0.pk3"] {
         folder.write(name, b"mine");
         folder.fail(&["bake", "mod", "-o", name], refusal);
     }
