@@ -195,12 +195,9 @@ impl Tally {
 
     #[inline(always)]
     pub fn count(&mut self, pc: u32, runs: u64, cycles: u64) {
-        // Returns from interrupts and to the host stop at addresses that hold no code.
-        if cycles != 0 {
-            let site = self.site(pc);
-            site.runs += runs;
-            site.cycles += cycles;
-        }
+        let site = self.site(pc);
+        site.runs += runs;
+        site.cycles += cycles;
     }
 
     pub fn miss(&mut self, pc: u32, address: u32) {
