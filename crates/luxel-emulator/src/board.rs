@@ -31,8 +31,6 @@ pub struct Board {
     pub chip: Chip,
     /// The display.
     pub panel: Panel,
-    /// Accepts a system clock above the chip's rating.
-    pub overclocked: bool,
     /// Scales the cost of every flash transfer: 100 is the model, 150 is half as much again.
     pub flash_cost_percent: u32,
     /// The microsecond timer's first value. Start it near 2³² to test wrapping.
@@ -40,9 +38,9 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board that must stay within its ratings, timed by the standard model.
+    /// A board timed by the standard model.
     pub const fn new(chip: Chip, panel: Panel) -> Self {
-        Self { chip, panel, overclocked: false, flash_cost_percent: 100, timer_start: 0 }
+        Self { chip, panel, flash_cost_percent: 100, timer_start: 0 }
     }
 }
 

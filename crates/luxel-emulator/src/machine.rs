@@ -146,9 +146,8 @@ fn run_to_next_event<C: Cpu>(pair: &mut [Processor<C>; 2], bus: &mut Bus, code: 
         (bus.core, bus.other_core_time) = (core, times[core ^ 1]);
         bus.limit = bus.next_event.min(bus.other_core_time.saturating_add(MAX_LEAD));
         pair[core].take_turn(bus, code);
-        if bus.xip.arbiter.displaced != 0 {
-            pair[core ^ 1]
-                .delay(std::mem::take(&mut bus.xip.arbiter.displaced), bus.tally.as_mut());
+        if bus.arbiter.displaced != 0 {
+            pair[core ^ 1].delay(std::mem::take(&mut bus.arbiter.displaced), bus.tally.as_mut());
         }
         wake(pair, bus, bus.now);
     }

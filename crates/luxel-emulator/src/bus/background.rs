@@ -1,5 +1,5 @@
-//! What happens while the cores compute: DMA transfers, words on the SPI wire, the flash stream,
-//! alarms and the panel's refresh. It is replayed in order whenever something looks.
+//! What happens while the cores compute: DMA transfers, words on the SPI wire, alarms and the
+//! panel's refresh. It is replayed in order whenever something looks.
 
 use super::{Bus, replicate};
 use crate::devices::dma::Pace;
@@ -15,7 +15,6 @@ const MAX_LAG: u64 = 1024;
 #[derive(Clone, Copy)]
 enum Event {
     WordSent(usize),
-    StreamFetch,
     Transfer(usize),
 }
 
@@ -44,7 +43,7 @@ impl Bus {
         // No channel can end before these times. The estimates close in as they come nearer.
         let channels = set_bits(self.dma.busy).filter_map(|index| {
             let channel = &self.dma.channels[index];
-            let soonest = self.transfer_time(index).or(self.xip.stream.wants_word().then_some(0));
+            let soonest = self.transfer_time(index);
             match channel.pace {
                 Pace::Spi(spi) if soonest.is_none() => {
                     self.spis[spi].end_of_word(channel.remaining - 1)
@@ -69,12 +68,12 @@ impl Bus {
         }
     }
 
-    /// Lets the background have the flash bus first, where it asked first.
+    /// Lets DMA have the flash bus first, where it asked first.
     #[inline]
     pub(super) fn catch_up_with_flash(&mut self) -> Result<(), Fault> {
         let reads_flash =
             |index: usize| self.flash_alias(self.dma.channels[index].read_address).is_some();
-        if self.xip.stream.remaining > 0 || set_bits(self.dma.busy).any(reads_flash) {
+        if set_bits(self.dma.busy).any(reads_flash) {
             self.advance(self.now)?;
         }
         Ok(())
@@ -85,7 +84,6 @@ impl Bus {
             self.device_time = self.device_time.max(cycle);
             match event {
                 Event::WordSent(spi) => self.send_word(spi)?,
-                Event::StreamFetch => self.fetch_for_stream()?,
                 Event::Transfer(channel) => self.transfer(channel)?,
             }
         }
@@ -110,10 +108,6 @@ impl Bus {
         for (index, spi) in self.spis.iter().enumerate() {
             consider(spi.end_of_word(0), Event::WordSent(index));
         }
-        consider(
-            self.xip.stream.wants_word().then(|| self.xip.arbiter.free_at()),
-            Event::StreamFetch,
-        );
         for channel in set_bits(self.dma.busy) {
             consider(self.transfer_time(channel), Event::Transfer(channel));
         }
@@ -124,27 +118,17 @@ impl Bus {
     #[inline(always)]
     fn transfer_time(&self, index: usize) -> Option<u64> {
         let channel = &self.dma.channels[index];
-        let requested = match channel.pace {
-            Pace::Unpaced => 0,
-            Pace::Spi(spi) => self.spis[spi].requests_dma().then_some(0)?,
-            Pace::Stream => self.xip.stream.next_arrival()?,
+        let is_requested = match channel.pace {
+            Pace::Unpaced => true,
+            Pace::Spi(spi) => self.spis[spi].requests_dma(),
         };
-        channel.is_enabled().then(|| channel.ready_at.max(requested))
+        (is_requested && channel.is_enabled()).then_some(channel.ready_at)
     }
 
     fn book_flash(&mut self, bytes: u32) -> Result<u64, Fault> {
         let cycles =
             if self.flash_waits { self.flash.transfer(bytes, self.clocks.system_hz)? } else { 1 };
-        Ok(self.xip.arbiter.book(None, self.device_time, cycles))
-    }
-
-    fn fetch_for_stream(&mut self) -> Result<(), Fault> {
-        let arrival = self.book_flash(4)?;
-        let stream = &mut self.xip.stream;
-        stream.fifo.push_back((self.memory.flash(stream.address), arrival));
-        stream.address = stream.address.wrapping_add(4);
-        stream.remaining -= 1;
-        Ok(())
+        Ok(self.arbiter.book(None, self.device_time, cycles))
     }
 
     fn transfer(&mut self, index: usize) -> Result<(), Fault> {
@@ -160,16 +144,17 @@ impl Bus {
         } else if let Some(cached) = self.flash_alias(from) {
             if !cached {
                 ready_at = self.book_flash(4)?;
-            } else if !self.xip.cache.access(from - super::FLASH) {
-                ready_at = self.book_flash(self.xip.cache.fill_bytes())?;
+            } else if !self.cache.access(from - super::FLASH) {
+                ready_at = self.book_flash(self.cache.fill_bytes())?;
             }
             self.memory.flash(from)
         } else {
             self.read_register(Register(from & !3))? >> (8 * (from & 3))
         };
-        let value = self.dma.pass(index, word & u32::MAX >> (32 - 8 * bytes))?;
+        let value = word & u32::MAX >> (32 - 8 * bytes);
+        self.dma.sniff(index, value)?;
         self.dma.channels[index].ready_at = ready_at;
-        self.dma.count(index, self.device_time)?;
+        self.dma.count(index);
         match (self.ram_offset(to, bytes), bytes) {
             (Some(offset), 1) => self.memory.set_ram::<1>(offset, value),
             (Some(offset), 2) => self.memory.set_ram::<2>(offset, value),

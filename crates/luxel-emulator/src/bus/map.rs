@@ -31,8 +31,6 @@ enum Block {
     FlashPads,
     Spi(usize),
     Dma,
-    Xip,
-    StreamPort,
     FlashInterface,
 }
 
@@ -57,8 +55,6 @@ impl Block {
             (Chip::Rp2040, 0x4003_c000) | (Chip::Rp2350, 0x4008_0000) => Self::Spi(0),
             (Chip::Rp2040, 0x4004_0000) | (Chip::Rp2350, 0x4008_8000) => Self::Spi(1),
             (_, 0x5000_0000) => Self::Dma,
-            (Chip::Rp2040, 0x1400_0000) | (Chip::Rp2350, 0x400c_8000) => Self::Xip,
-            (Chip::Rp2040, 0x5040_0000) | (Chip::Rp2350, 0x5050_0000) => Self::StreamPort,
             (Chip::Rp2040, 0x1800_0000) | (Chip::Rp2350, 0x400d_0000) => Self::FlashInterface,
             _ => return register.unmodelled(),
         })
@@ -166,7 +162,7 @@ impl Bus {
 
     pub(super) fn read_register(&mut self, register: Register) -> Result<u32, Fault> {
         const REGULATION_OK: u32 = 1 << 12;
-        let (cycle, nanoseconds) = (self.device_time, self.nanoseconds());
+        let nanoseconds = self.nanoseconds();
         match (self.block(register)?, register.offset()) {
             (Block::Clocks, _) => self.clocks.read(register),
             (Block::Crystal, _) => self.clocks.read_crystal(register, nanoseconds),
@@ -184,8 +180,6 @@ impl Bus {
             (Block::Pads, _) => self.gpio.read_pad(register),
             (Block::Spi(index), _) => self.spis[index].read(register),
             (Block::Dma, _) => self.dma.read(register),
-            (Block::Xip, _) => self.xip.read(register, cycle),
-            (Block::StreamPort, 0) => self.xip.stream.pop(cycle),
             (Block::FlashInterface, _) => self.flash.read(register),
             _ => register.unmodelled(),
         }
@@ -199,7 +193,6 @@ impl Bus {
             }
             (Block::Dma, _) => return self.dma.write(register, value, cycle),
             (Block::Timer, _) => return self.timer.write(register, value, nanoseconds),
-            (Block::Xip, _) => return self.xip.write(register, value),
             (Block::FlashInterface, _) => return self.flash.write(register, value),
             (Block::Clocks, _) => self.clocks.write(register, value)?,
             (Block::Crystal, _) => self.clocks.write_crystal(register, value, nanoseconds)?,

@@ -17,7 +17,7 @@ use crate::devices::mailbox::Mailbox;
 use crate::devices::nvic::Nvic;
 use crate::devices::spi::Spi;
 use crate::devices::timer::{Ticks, Timer};
-use crate::devices::xip::Xip;
+use crate::devices::xip::{Arbiter, Cache};
 use crate::devices::{Register, field};
 use crate::panel::Display;
 use crate::profile::Tally;
@@ -51,7 +51,8 @@ pub struct Bus {
 
     pub memory: Memory,
     pub banks: Banks,
-    pub xip: Xip,
+    cache: Cache,
+    pub arbiter: Arbiter,
     flash: Flash,
     interpolators: [[Interpolator; 2]; 2],
     dividers: [Divider; 2],
@@ -80,7 +81,7 @@ pub struct Bus {
 impl Bus {
     pub fn new(board: &Board, flash: &[u8]) -> Self {
         let chip = board.chip;
-        let clocks = Clocks::new(chip, board.overclocked);
+        let clocks = Clocks::new(chip);
         Self {
             board: *board,
             flash_waits: true,
@@ -97,7 +98,8 @@ impl Bus {
             tally: None,
             memory: Memory::new(chip.ram_bytes(), flash),
             banks: Banks::new(chip),
-            xip: Xip::new(chip),
+            cache: Cache::new(chip),
+            arbiter: Arbiter::default(),
             flash: Flash::new(chip, board.flash_cost_percent),
             interpolators: [Interpolator::pair(chip); 2],
             dividers: Default::default(),
@@ -130,7 +132,7 @@ impl Bus {
             system_hz: self.clocks.system_hz,
             peripheral_hz: self.clocks.peripheral_hz,
             spi_hz: self.spis[self.panel_spi()].clock_hz,
-            flash_miss_cycles: self.flash.cycles(self.xip.cache.fill_bytes()),
+            flash_miss_cycles: self.flash.cycles(self.cache.fill_bytes()),
         }
     }
 
@@ -282,10 +284,10 @@ impl Bus {
         if !self.flash_waits {
             return;
         }
-        if self.xip.cache.access(address - FLASH) {
-            self.wait_for_flash(self.xip.arbiter.hit_served_at(self.board.chip, address, self.now));
+        if self.cache.access(address - FLASH) {
+            self.wait_for_flash(self.arbiter.hit_served_at(self.board.chip, address, self.now));
         } else {
-            self.miss(address, self.xip.cache.fill_bytes());
+            self.miss(address, self.cache.fill_bytes());
         }
     }
 
@@ -304,7 +306,7 @@ impl Bus {
         if let Some(tally) = &mut self.tally {
             tally.miss(self.pc, address);
         }
-        let end = self.xip.arbiter.book(Some((self.core, address)), self.now, cycles);
+        let end = self.arbiter.book(Some((self.core, address)), self.now, cycles);
         self.wait_for_flash(end);
     }
 

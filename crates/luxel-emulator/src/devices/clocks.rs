@@ -1,5 +1,7 @@
 //! The crystal, the PLLs, the clock generators and the core voltage.
 
+use fixed::types::U96F32;
+
 use super::{Register, bit, field};
 use crate::{Chip, Fault};
 
@@ -14,13 +16,14 @@ const VOLTS_1_15: u32 = 0b1100;
 pub struct Timebase {
     cycle: u64,
     nanoseconds: u64,
-    /// Nanoseconds per cycle, with 32 fractional bits.
-    period: u128,
+    /// Nanoseconds per cycle, rounded up.
+    period: U96F32,
 }
 
 impl Timebase {
     pub fn new(hz: u32) -> Self {
-        Self { cycle: 0, nanoseconds: 0, period: (1_000_000_000u128 << 32).div_ceil(hz.into()) }
+        let period = (U96F32::lit("1e9") - U96F32::DELTA) / u128::from(hz) + U96F32::DELTA;
+        Self { cycle: 0, nanoseconds: 0, period }
     }
 
     pub fn retune(&mut self, cycle: u64, hz: u32) {
@@ -29,13 +32,13 @@ impl Timebase {
 
     pub fn nanoseconds_at(&self, cycle: u64) -> u64 {
         self.nanoseconds
-            + ((u128::from(cycle.saturating_sub(self.cycle)) * self.period) >> 32) as u64
+            + (self.period * u128::from(cycle.saturating_sub(self.cycle))).wrapping_to_num::<u64>()
     }
 
     /// The first cycle that is not before `nanoseconds`.
     pub fn cycle_at(&self, nanoseconds: u64) -> u64 {
-        let elapsed = u128::from(nanoseconds.saturating_sub(self.nanoseconds)) << 32;
-        self.cycle.saturating_add(elapsed.div_ceil(self.period) as u64)
+        let elapsed = U96F32::from(nanoseconds.saturating_sub(self.nanoseconds));
+        self.cycle.saturating_add(elapsed.to_bits().div_ceil(self.period.to_bits()) as u64)
     }
 }
 
@@ -92,7 +95,6 @@ struct Generator {
 
 pub struct Clocks {
     chip: Chip,
-    overclocked: bool,
     generators: [Generator; 10],
     /// The system PLL and the USB PLL.
     pub plls: [Pll; 2],
@@ -108,10 +110,9 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    pub fn new(chip: Chip, overclocked: bool) -> Self {
+    pub fn new(chip: Chip) -> Self {
         Self {
             chip,
-            overclocked,
             generators: [Generator { control: 0, divisor: 1 << chip.pick(8, 16) }; 10],
             plls: [Pll::RESET; 2],
             crystal_control: 0,
@@ -230,7 +231,6 @@ impl Clocks {
             Chip::Rp2040 if field(self.regulator, 4, 4) < VOLTS_1_15 => {
                 ("clk_sys with the core below 1.15 V", 133_000_000)
             }
-            _ if self.overclocked => return Ok(()),
             chip => ("clk_sys", chip.pick(200_000_000, 150_000_000)),
         };
         check_limit(what, self.system_hz, limit)

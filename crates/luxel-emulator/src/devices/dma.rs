@@ -1,7 +1,13 @@
 //! The DMA's registers, triggers and sniffer. `bus::background` moves the data.
 
-use super::{Register, bit, field, set_bits};
+use super::{Register, bit, field};
 use crate::{Chip, Fault};
+
+/// Bits and fields of a channel's CTRL, in the RP2040's layout.
+const INCREMENT_READ: u32 = 4;
+const INCREMENT_WRITE: u32 = 5;
+const SNIFFED: u32 = 23;
+const RING_QUIET_AND_SWAP: u32 = 0xf << 6 | 1 << 21 | 1 << 22;
 
 /// What a channel waits for before each transfer.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -9,7 +15,6 @@ pub enum Pace {
     #[default]
     Unpaced,
     Spi(usize),
-    Stream,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,14 +42,8 @@ impl Channel {
     }
 
     #[inline]
-    fn stepped(&self, address: u32, writing: bool) -> u32 {
-        if !bit(self.control, 4 + u32::from(writing)) {
-            return address;
-        }
-        let ring = field(self.control, 6, 4);
-        let wraps = ring != 0 && bit(self.control, 10) == writing;
-        let moving = if wraps { (1 << ring) - 1 } else { u32::MAX };
-        address & !moving | address.wrapping_add(self.transfer_bytes()) & moving
+    fn step(&self, increment: u32) -> u32 {
+        field(self.control, increment, 1) * self.transfer_bytes()
     }
 }
 
@@ -89,40 +88,36 @@ impl Dma {
         (0..4).map(|line| u32::from(self.raw & self.enabled[line] != 0) << line).sum()
     }
 
-    /// Passes a value that a channel has read through its byte swap and the sniffer.
+    /// Shows the sniffer a value that a channel has read.
     #[inline]
-    pub fn pass(&mut self, index: usize, value: u32) -> Result<u32, Fault> {
-        let Channel { control, .. } = self.channels[index];
-        let bits = 8 * self.channels[index].transfer_bytes();
-        let swapped =
-            |value: u32, swap| if swap { value.swap_bytes() >> (32 - bits) } else { value };
-        let value = swapped(value, bit(control, 22));
-        if bit(control, 23) && field(self.sniff_control, 0, 5) == (index as u32) << 1 | 1 {
-            let seen = swapped(value, bit(self.sniff_control, 9));
-            self.sniff_data = match field(self.sniff_control, 5, 4) {
-                0 => crc32(self.sniff_data, seen << (32 - bits), bits),
-                1 => crc32(self.sniff_data, seen.reverse_bits(), bits),
-                15 => self.sniff_data.wrapping_add(seen),
-                _ => return Err(Fault::Unmodelled("a sniffer mode but CRC-32 and sum")),
-            };
-        }
-        Ok(value)
-    }
-
-    /// Counts one transfer, which ended at `now`. After the last, interrupts and chains.
-    #[inline]
-    pub fn count(&mut self, index: usize, now: u64) -> Result<(), Fault> {
-        let channel = &mut self.channels[index];
-        channel.read_address = channel.stepped(channel.read_address, false);
-        channel.write_address = channel.stepped(channel.write_address, true);
-        channel.remaining -= 1;
-        if channel.remaining > 0 {
+    pub fn sniff(&mut self, index: usize, value: u32) -> Result<(), Fault> {
+        const REVERSED_CRC32: u32 = 1;
+        let channel = &self.channels[index];
+        if !bit(channel.control, SNIFFED)
+            || field(self.sniff_control, 0, 5) != (index as u32) << 1 | 1
+        {
             return Ok(());
         }
-        self.busy &= !(1 << index);
-        self.raw |= u32::from(!bit(channel.control, 21)) << index;
-        let next = field(channel.control, 11, 4) as usize;
-        if next == index { Ok(()) } else { self.trigger(next, now) }
+        if field(self.sniff_control, 5, 5) != REVERSED_CRC32 {
+            return Err(Fault::Unmodelled("a sniffer mode but CRC-32 of bit-reversed data"));
+        }
+        let mut digest = CRC32.digest_with_initial(self.sniff_data);
+        digest.update(&value.reverse_bits().to_be_bytes()[..channel.transfer_bytes() as usize]);
+        self.sniff_data = digest.finalize();
+        Ok(())
+    }
+
+    /// Counts one transfer, and interrupts after the last.
+    #[inline]
+    pub fn count(&mut self, index: usize) {
+        let channel = &mut self.channels[index];
+        channel.read_address = channel.read_address.wrapping_add(channel.step(INCREMENT_READ));
+        channel.write_address = channel.write_address.wrapping_add(channel.step(INCREMENT_WRITE));
+        channel.remaining -= 1;
+        if channel.remaining == 0 {
+            self.busy &= !(1 << index);
+            self.raw |= 1 << index;
+        }
     }
 
     fn trigger(&mut self, index: usize, now: u64) -> Result<(), Fault> {
@@ -133,12 +128,16 @@ impl Dma {
         if channel.reload == 0 || channel.transfer_bytes() > 4 || channel.reload >> 28 != 0 {
             return Err(Fault::Unmodelled("a DMA transfer of no words, or of this size or mode,"));
         }
-        let (spi, stream) = self.chip.pick((16, 37), (24, 49));
+        if channel.control & RING_QUIET_AND_SWAP != 0
+            || field(channel.control, 11, 4) != index as u32
+        {
+            return Err(Fault::Unmodelled("a DMA channel that chains, wraps, swaps or is quiet"));
+        }
+        let spi = self.chip.pick(16, 24);
         channel.pace = match field(channel.control, 15, 6) {
             63 => Pace::Unpaced,
             request if request == spi => Pace::Spi(0),
             request if request == spi + 2 => Pace::Spi(1),
-            request if request == stream => Pace::Stream,
             _ => return Err(Fault::Unmodelled("this DMA request")),
         };
         (channel.remaining, channel.ready_at) = (channel.reload, now + 1);
@@ -189,8 +188,6 @@ impl Dma {
                 let data = if bit(self.sniff_control, 10) { data.reverse_bits() } else { data };
                 if bit(self.sniff_control, 11) { !data } else { data }
             }
-            // An abort takes no time.
-            (0x464, _) => 0,
             _ => return register.unmodelled(),
         })
     }
@@ -201,12 +198,8 @@ impl Dma {
             (..0x400, _) => return self.write_channel(register, value, now),
             (..0x440, 0 | 0xc) => self.raw &= !value,
             (..0x440, 4) => register.store(&mut self.enabled[field(offset, 4, 2) as usize], value),
-            (0x450, _) => {
-                set_bits(value & 0xffff).try_for_each(|index| self.trigger(index, now))?
-            }
             (0x454, _) => register.store(&mut self.sniff_control, value),
             (0x458, _) => register.store(&mut self.sniff_data, value),
-            (0x464, _) => self.busy &= !value,
             _ => return register.unmodelled(),
         }
         Ok(())
@@ -225,22 +218,10 @@ impl Dma {
                 self.set_control(index, control)?;
             }
         }
-        match (register.offset() & 0xc == 0xc, value) {
-            (false, _) => {}
-            // A null trigger ends a chain, and is what a quiet channel interrupts on.
-            (true, 0) => self.raw |= field(self.channels[index].control, 21, 1) << index,
-            (true, _) => self.trigger(index, now)?,
-        }
-        Ok(())
+        let is_trigger = register.offset() & 0xc == 0xc && value != 0;
+        if is_trigger { self.trigger(index, now) } else { Ok(()) }
     }
 }
 
 /// The CRC of the sniffer and of the RP2040's second-stage boot loader.
 pub static CRC32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_MPEG_2);
-
-/// Feeds the top `bits` of `data` to a running CRC.
-fn crc32(state: u32, data: u32, bits: u32) -> u32 {
-    let mut digest = CRC32.digest_with_initial(state);
-    digest.update(&data.to_be_bytes()[..bits as usize / 8]);
-    digest.finalize()
-}

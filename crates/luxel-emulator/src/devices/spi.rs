@@ -7,8 +7,9 @@ use super::{Register, bit, field};
 use crate::Fault;
 
 const FIFO_DEPTH: usize = 8;
-/// A word seldom takes a whole number of system clocks, so times have this many fractional bits.
-const FRACTION: u32 = 16;
+
+/// A word seldom takes a whole number of system clocks.
+type Cycles = fixed::types::U48F16;
 
 #[derive(Default)]
 pub struct Spi {
@@ -20,9 +21,9 @@ pub struct Spi {
     /// Words in the receive FIFO. Nothing drives MISO, so they are all zero.
     received: usize,
     shifting: Option<u16>,
-    /// When the word in the shifter ends, and how long a word takes, in fractional cycles.
-    word_end: u64,
-    word_time: u64,
+    /// When the word in the shifter ends, and how long a word takes.
+    word_end: Cycles,
+    word_time: Cycles,
     pub clock_hz: u32,
 }
 
@@ -54,8 +55,8 @@ impl Spi {
     /// The cycle in which the word in the shifter ends, and `more` words after it.
     #[inline]
     pub fn end_of_word(&self, more: u32) -> Option<u64> {
-        let end = self.word_end + u64::from(more) * self.word_time;
-        self.shifting.map(|_| end.div_ceil(1 << FRACTION))
+        let end = self.word_end + self.word_time * u64::from(more);
+        self.shifting.map(|_| end.ceil().to_num())
     }
 
     pub fn idle_at(&self) -> Option<u64> {
@@ -90,10 +91,12 @@ impl Spi {
         )?;
         // With clock phase 0 the block pulses its frame signal between words.
         let half_bits = 2 * self.word_bits() + if bit(self.format, 7) { 0 } else { 3 };
-        let scaled = (u128::from(half_bits * divisor) * u128::from(clocks.system_hz)) << FRACTION;
-        self.word_time = scaled.div_ceil(2 * u128::from(clocks.peripheral_hz)) as u64;
+        let scaled =
+            (u128::from(half_bits * divisor) * u128::from(clocks.system_hz)) << Cycles::FRAC_NBITS;
+        self.word_time =
+            Cycles::from_bits(scaled.div_ceil(2 * u128::from(clocks.peripheral_hz)) as u64);
         self.clock_hz = clocks.peripheral_hz / divisor;
-        self.word_end = (now << FRACTION) + self.word_time;
+        self.word_end = Cycles::from_num(now) + self.word_time;
         self.shifting = self.fifo.pop_front();
         Ok(())
     }

@@ -1,14 +1,10 @@
-//! Execute-in-place: the cache that the cores share, the one bus to the flash behind it, and the
-//! streaming FIFO.
+//! Execute-in-place: the cache that the cores share, and the one bus to the flash behind it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::{Register, bit};
-use crate::{Chip, Fault};
+use crate::Chip;
 
 const SETS: usize = 1024;
-const STREAM_DEPTH: usize = 2;
 
 /// 16 KiB, two ways, 8-byte lines, least recently used out first.
 pub struct Cache {
@@ -46,7 +42,7 @@ impl Cache {
 #[derive(Default)]
 pub struct Arbiter {
     latest: Range<u64>,
-    /// The core that waits for the latest transfer, and its address. `None` is the DMA or the stream.
+    /// The core that waits for the latest transfer, and its address. `None` is the DMA.
     owner: Option<(usize, u32)>,
     earlier_end: u64,
     /// Cycles by which the other core's transfer has been put back since this was last taken.
@@ -86,75 +82,5 @@ impl Arbiter {
         let same_port = |(_, missed): (usize, u32)| (missed ^ address) & chip.pick(0, 8) == 0;
         let blocked = self.latest.contains(&now) && self.owner.is_some_and(same_port);
         if blocked { self.latest.end } else { now }
-    }
-}
-
-/// Reads flash in the background, past the cache.
-#[derive(Default)]
-pub struct Stream {
-    pub address: u32,
-    pub remaining: u32,
-    /// Words, each with the cycle in which it arrives.
-    pub fifo: VecDeque<(u32, u64)>,
-}
-
-impl Stream {
-    #[inline]
-    pub fn wants_word(&self) -> bool {
-        self.remaining > 0 && self.fifo.len() < STREAM_DEPTH
-    }
-
-    #[inline]
-    pub fn next_arrival(&self) -> Option<u64> {
-        self.fifo.front().map(|&(_, arrival)| arrival)
-    }
-
-    pub fn pop(&mut self, now: u64) -> Result<u32, Fault> {
-        match self.fifo.pop_front() {
-            Some((word, arrival)) if arrival <= now => Ok(word),
-            _ => Err(Fault::Misuse("the XIP stream's FIFO was read while it was empty")),
-        }
-    }
-}
-
-/// The XIP_CTRL block.
-pub struct Xip {
-    pub cache: Cache,
-    pub arbiter: Arbiter,
-    pub stream: Stream,
-}
-
-impl Xip {
-    pub fn new(chip: Chip) -> Self {
-        Self { cache: Cache::new(chip), arbiter: Arbiter::default(), stream: Stream::default() }
-    }
-
-    pub fn read(&mut self, register: Register, now: u64) -> Result<u32, Fault> {
-        let rp2040 = self.cache.chip == Chip::Rp2040;
-        Ok(match register.offset() {
-            0x04 if rp2040 => 0,
-            0x08 => {
-                let level = self.stream.fifo.iter().filter(|(_, arrival)| *arrival <= now).count();
-                u32::from(rp2040)
-                    | u32::from(level == 0) << 1
-                    | u32::from(level == STREAM_DEPTH) << 2
-            }
-            0x14 => self.stream.address,
-            0x18 => self.stream.remaining,
-            0x1c => self.stream.pop(now)?,
-            _ => return register.unmodelled(),
-        })
-    }
-
-    pub fn write(&mut self, register: Register, value: u32) -> Result<(), Fault> {
-        match register.offset() {
-            0x04 if self.cache.chip == Chip::Rp2040 && bit(value, 0) => {
-                self.cache.sets.fill([0; 2])
-            }
-            0x14 => self.stream.address = value & !3,
-            0x18 => self.stream.remaining = value & 0x3f_ffff,
-            _ => return register.unmodelled(),
-        }
-        Ok(())
     }
 }
