@@ -31,19 +31,28 @@ fn waits<const COUNT: usize>(bus: &mut Bus, addresses: [u32; COUNT]) -> [u64; CO
 
 #[test]
 fn a_miss_fetches_a_word_on_the_rp2040_and_a_line_on_the_rp2350() {
-    let reads = [FLASH, FLASH, FLASH + 4, FLASH + 8];
+    let reads = [FLASH, FLASH, FLASH + 4, FLASH + 16];
     assert_eq!(waits(&mut bus(Chip::Rp2040, 100), reads), [50, 0, 50, 50]);
-    assert_eq!(waits(&mut bus(Chip::Rp2350, 100), reads), [108, 0, 0, 108]);
+    assert_eq!(waits(&mut bus(Chip::Rp2350, 100), reads), [121, 0, 0, 121]);
 }
 
 #[test]
 fn a_miss_costs_what_the_firmware_has_configured() {
     let mut rp2350 = bus(Chip::Rp2350, 100);
-    rp2350.write::<4>(QMI + 0x0c, 0x6000_7202);
+    rp2350.write::<4>(QMI + 0x0c, 0x4000_1202);
     rp2350.write::<4>(QMI + 0x14, 0xa0eb);
-    assert_eq!(waits(&mut rp2350, [FLASH]), [72]);
+    assert_eq!(waits(&mut rp2350, [FLASH]), [78]);
     rp2350.write::<4>(QMI + 0x10, 0x4_82a8);
-    assert_eq!(waits(&mut rp2350, [FLASH + 8]), [56]);
+    assert_eq!(waits(&mut rp2350, [FLASH + 16]), [62]);
+}
+
+#[test]
+fn the_rp2350_reads_on_from_a_recent_miss_but_not_into_another_page() {
+    let mut bus = bus(Chip::Rp2350, 100);
+    let lines = [1000, 1008, 1016, 1024].map(|offset| FLASH + offset);
+    assert_eq!(waits(&mut bus, lines), [121, 51, 51, 121]);
+    bus.now += 64;
+    assert_eq!(waits(&mut bus, [FLASH + 1032]), [121]);
 }
 
 #[test]
@@ -57,13 +66,17 @@ fn leaving_out_the_command_before_the_flash_expects_that_is_refused() {
 #[test]
 fn the_cost_of_a_miss_can_be_scaled() {
     assert_eq!(waits(&mut bus(Chip::Rp2040, 150), [FLASH]), [75]);
-    assert_eq!(waits(&mut bus(Chip::Rp2350, 150), [FLASH]), [162]);
+    assert_eq!(waits(&mut bus(Chip::Rp2350, 150), [FLASH]), [181]);
 }
 
 #[test]
-fn a_third_line_of_one_set_displaces_the_one_used_longest_ago() {
+fn a_third_line_of_one_set_displaces_the_older_on_the_rp2040_and_either_on_the_rp2350() {
     let [a, b, c] = [0, 1, 2].map(|way| FLASH + way * 8192);
     assert_eq!(waits(&mut bus(Chip::Rp2040, 100), [a, b, a, c, a, b]), [50, 50, 0, 50, 0, 50]);
+    let mut rp2350 = bus(Chip::Rp2350, 100);
+    let kept = (0..1000)
+        .filter(|set| waits(&mut rp2350, [a, b, a, c, a].map(|line| line + 8 * set))[4] == 0);
+    assert!((450..550).contains(&kept.count()));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::clocks::check_limit;
 use super::{Register, bit, field};
+use crate::bus::memory::MAX_FLASH_BYTES;
 use crate::{Chip, Fault};
 
 /// A W25Q flash chip's fastest clock.
@@ -9,6 +10,52 @@ const MAX_CLOCK_HZ: u32 = 133_000_000;
 const QUAD_READ: u32 = 0xeb;
 /// System clocks that an RP2040 takes for a miss beyond the transfer itself.
 const SSI_OVERHEAD: u32 = 10;
+/// System clocks from the QMI's last sample until it has the data.
+const QMI_OVERHEAD: u32 = 2;
+
+/// A read that the cache, a core or DMA wants.
+pub struct Read {
+    pub address: u32,
+    pub bytes: u32,
+    /// System clocks since the read before it ended.
+    pub pause: u64,
+}
+
+/// The QMI's M0_TIMING. Times are in system clocks.
+#[derive(Clone, Copy)]
+struct Timing(u32);
+
+impl Timing {
+    fn divisor(self) -> u32 {
+        field(self.0.wrapping_sub(1), 0, 8) + 1
+    }
+
+    fn sample_delay(self) -> u32 {
+        field(self.0, 8, 3).div_ceil(2)
+    }
+
+    /// How long chip select stays high.
+    fn deselect(self) -> u32 {
+        self.divisor().div_ceil(2) + field(self.0, 12, 5)
+    }
+
+    /// From one transfer's end to the next one's start.
+    fn turnaround(self) -> u32 {
+        let (hold, setup) = (1 + field(self.0, 23, 2), field(self.0, 25, 1));
+        hold + self.deselect() + setup
+    }
+
+    /// How long chip select stays low after a read.
+    fn cooldown(self) -> u64 {
+        (64 * field(self.0, 30, 2)).into()
+    }
+
+    /// Whether a transfer must end before `address`.
+    fn breaks_at(self, address: u32) -> bool {
+        let pages = field(self.0, 28, 2);
+        pages != 0 && address.is_multiple_of(64 << (2 * pages))
+    }
+}
 
 /// One read as it appears on the wires.
 struct Format {
@@ -32,13 +79,23 @@ pub struct Flash {
     last_sent: u32,
     /// The QMI's M0_TIMING, M0_RFMT and M0_RCMD.
     qmi: [u32; 3],
+    /// Where the last read ended.
+    next_address: Option<u32>,
 }
 
 impl Flash {
     pub fn new(chip: Chip, cost_percent: u32) -> Self {
         // The RP2350's ROM leaves quad reads with a command each, at a third of the system clock.
         let qmi = [0x6000_7203, 0x0004_92a8, QUAD_READ];
-        Self { chip, cost_percent, continuous: false, ssi: [0; 4], last_sent: 0, qmi }
+        Self {
+            chip,
+            cost_percent,
+            continuous: false,
+            ssi: [0; 4],
+            last_sent: 0,
+            qmi,
+            next_address: None,
+        }
     }
 
     fn format(&self) -> Format {
@@ -62,7 +119,7 @@ impl Flash {
                 let clocks = |bits: u32, phase: u32| bits >> field(format, 2 * phase, 2);
                 let suffix_bits = field(format, 14, 2) * 4;
                 Format {
-                    divisor: field(timing.wrapping_sub(1), 0, 8) + 1,
+                    divisor: Timing(timing).divisor(),
                     preamble: clocks(field(format, 12, 1) * 8, 0)
                         + clocks(24, 1)
                         + clocks(suffix_bits, 2)
@@ -75,19 +132,39 @@ impl Flash {
         }
     }
 
-    /// System clocks that a read of `bytes` takes.
+    fn timing(&self) -> Timing {
+        Timing(self.qmi[0])
+    }
+
+    /// System clocks that a read of `bytes` takes in a transfer of its own.
     pub fn cycles(&self, bytes: u32) -> u32 {
-        let Format { divisor, preamble, data_lanes, .. } = self.format();
-        let cycles =
-            (preamble + 8 * bytes / data_lanes) * divisor + self.chip.pick(SSI_OVERHEAD, 0);
+        let Format { divisor, preamble, .. } = self.format();
+        let opening = preamble * divisor + self.chip.pick(0, self.timing().turnaround());
+        self.scaled(opening + self.data_cycles(bytes))
+    }
+
+    fn data_cycles(&self, bytes: u32) -> u32 {
+        let Format { divisor, data_lanes, .. } = self.format();
+        let latency = self.chip.pick(SSI_OVERHEAD, self.timing().sample_delay() + QMI_OVERHEAD);
+        8 * bytes / data_lanes * divisor + latency
+    }
+
+    fn scaled(&self, cycles: u32) -> u32 {
         (u64::from(cycles) * u64::from(self.cost_percent) / 100) as u32
     }
 
     /// Checks that a read would work now, and returns its cost.
-    pub fn transfer(&mut self, bytes: u32, system_hz: u32) -> Result<u32, Fault> {
-        let format = self.format();
+    pub fn transfer(&mut self, read: Read, system_hz: u32) -> Result<u32, Fault> {
+        let (format, address) = (self.format(), read.address % MAX_FLASH_BYTES);
+        let follows = self.next_address.replace(address + read.bytes) == Some(address);
         if self.chip == Chip::Rp2040 && (!bit(self.ssi[1], 0) || format.divisor == 0) {
             return Err(Fault::Misuse("flash was read while the SSI was off"));
+        }
+        check_limit("the flash clock", system_hz / format.divisor, MAX_CLOCK_HZ)?;
+        let timing = self.timing();
+        let is_selected = self.chip == Chip::Rp2350 && read.pause < timing.cooldown();
+        if follows && is_selected && !timing.breaks_at(address) {
+            return Ok(self.scaled(self.data_cycles(read.bytes)));
         }
         if format.sends_command == self.continuous {
             return Err(Fault::Misuse(
@@ -95,8 +172,7 @@ impl Flash {
             ));
         }
         self.continuous = format.stays_continuous;
-        check_limit("the flash clock", system_hz / format.divisor, MAX_CLOCK_HZ)?;
-        Ok(self.cycles(bytes))
+        Ok(self.cycles(read.bytes))
     }
 
     fn ssi_index(register: Register) -> Option<usize> {

@@ -6,16 +6,17 @@ use crate::Chip;
 
 const SETS: usize = 1024;
 
-/// 16 KiB, two ways, 8-byte lines, least recently used out first.
+/// 16 KiB in two ways of 8-byte lines. The RP2350 evicts at random, and the RP2040 the older line.
 pub struct Cache {
     chip: Chip,
     /// Each way holds a line's number above one valid bit per word. The newer way is first.
     sets: Box<[[u32; 2]; SETS]>,
+    random: fastrand::Rng,
 }
 
 impl Cache {
     pub fn new(chip: Chip) -> Self {
-        Self { chip, sets: Box::new([[0; 2]; SETS]) }
+        Self { chip, sets: Box::new([[0; 2]; SETS]), random: fastrand::Rng::with_seed(1) }
     }
 
     /// Bytes that a miss fetches.
@@ -28,8 +29,11 @@ impl Cache {
     pub fn access(&mut self, offset: u32) -> bool {
         let line = offset >> 3;
         let set = &mut self.sets[line as usize % SETS];
-        if set[0] >> 2 != line {
-            *set = [if set[1] >> 2 == line { set[1] } else { line << 2 }, set[0]];
+        if set[1] >> 2 == line && set[0] >> 2 != line {
+            set.swap(0, 1);
+        } else if set[0] >> 2 != line {
+            let kept = usize::from(self.chip == Chip::Rp2350 && self.random.bool());
+            *set = [line << 2, set[kept]];
         }
         let wanted = self.chip.pick(1 << (offset >> 2 & 1), 3);
         let hit = set[0] & wanted != 0;

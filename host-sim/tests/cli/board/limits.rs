@@ -28,7 +28,7 @@ fn padded(mut pack: Vec<u8>, length: usize) -> Vec<u8> {
 #[test]
 fn a_pack_that_fills_the_flash_is_checked_and_shown_within_a_second() {
     let folder = Folder::new();
-    for (chip, mib, miss_cycles) in [(Chip::Rp2040, 2, 50), (Chip::Rp2350, 4, 56)] {
+    for (chip, mib, miss_cycles) in [(Chip::Rp2040, 2, 50), (Chip::Rp2350, 4, 62)] {
         let full = padded(folder.read("room.lxl"), (mib << 20) - PACK_OFFSET as usize);
         folder.write("full.lxl", &full);
         let mut running =
