@@ -24,9 +24,6 @@ pub struct Stop {
 }
 
 /// One core of a chip, with its SIO, free flash and 2 MiB of RAM.
-///
-/// Its Cortex-M33 has the fixed cycle counts of `rp2350-emu`, so that figures compare with others
-/// taken on that emulator. An [`Emulator`](crate::Emulator)'s has the datasheet's pipeline.
 pub struct BareCore {
     machine: Machine,
 }
@@ -49,7 +46,7 @@ impl BareCore {
 
     fn with_flash(chip: Chip, flash: &[u8]) -> Result<Self, Error> {
         let mut machine = Machine::new(&Board::new(chip, Panel::PICO_DISPLAY_2), flash)?;
-        machine.bus.make_bare();
+        machine.bus.flash_waits = false;
         machine.bus.memory.ram_bytes = MAX_RAM_BYTES;
         machine.bus.memory.write(RAM, &vec![0; MAX_RAM_BYTES as usize])?;
         machine.launch(Launch { vector_table: 0, stack: Self::STACK_TOP, entry: HOST_RETURN });

@@ -195,9 +195,12 @@ impl Tally {
 
     #[inline(always)]
     pub fn count(&mut self, pc: u32, runs: u64, cycles: u64) {
-        let site = self.site(pc);
-        site.runs += runs;
-        site.cycles += cycles;
+        // Returns from interrupts and to the host stop at addresses that hold no code.
+        if cycles != 0 {
+            let site = self.site(pc);
+            site.runs += runs;
+            site.cycles += cycles;
+        }
     }
 
     pub fn miss(&mut self, pc: u32, address: u32) {

@@ -73,18 +73,11 @@ impl Memory {
 /// More cycles than one core ever runs ahead of the other while it uses RAM.
 const HISTORY: usize = 256;
 
-/// What a core wants from RAM. The number is the cycle of the instruction in which it does.
-#[derive(Clone, Copy)]
-pub enum Use {
-    Code = 0,
-    Data = 1,
-}
-
-/// Which SRAM banks each core used in each recent cycle.
+/// Which SRAM bank each core used in each recent cycle.
 pub struct Banks {
     striped_bytes: u32,
-    /// By cycle, core and use: the low bits of the cycle, above the bank's number.
-    claims: [[[u32; 2]; 2]; HISTORY],
+    /// The low bits of the cycle, above the bank's number.
+    claims: [[u32; 2]; HISTORY],
     pub conflicts: u64,
 }
 
@@ -92,29 +85,21 @@ impl Banks {
     pub fn new(chip: Chip) -> Self {
         Self {
             striped_bytes: chip.pick(256, 512) * 1024,
-            claims: [[[u32::MAX; 2]; 2]; HISTORY],
+            claims: [[u32::MAX; 2]; HISTORY],
             conflicts: 0,
         }
     }
 
-    /// Each 256 KiB is four banks striped by word. Two banks of 4 KiB follow.
+    /// Claims the bank that holds `offset` for one cycle, which is the next if the other core has `cycle`.
+    /// Tells whether the core had to wait.
     #[inline(always)]
-    pub fn of(&self, offset: u32) -> u32 {
+    pub fn claim(&mut self, core: usize, offset: u32, cycle: u64) -> bool {
+        // Each 256 KiB is four banks striped by word. Two banks of 4 KiB follow.
         let within = if offset < self.striped_bytes { offset >> 2 } else { offset >> 12 };
-        offset >> 18 << 2 | within & 3
-    }
-
-    /// Claims the bank that holds `offset` for an instruction that starts at `start`. Tells whether
-    /// it had to wait a cycle for the other core.
-    #[inline(always)]
-    pub fn claim(&mut self, core: usize, usage: Use, offset: u32, start: u64) -> bool {
-        let (bank, cycle) = (self.of(offset), start + usage as u64);
+        let bank = offset >> 18 << 2 | within & 3;
         let claim = |cycle: u64| (cycle as u32) << 4 | bank;
-        let [code, data] = self.claims[cycle as usize % HISTORY][!core & 1];
-        let is_taken = (code == claim(cycle)) | (data == claim(cycle));
-        let mut take = |cycle: u64| {
-            self.claims[cycle as usize % HISTORY][core & 1][usage as usize] = claim(cycle);
-        };
+        let is_taken = self.claims[cycle as usize % HISTORY][!core & 1] == claim(cycle);
+        let mut take = |cycle: u64| self.claims[cycle as usize % HISTORY][core & 1] = claim(cycle);
         if is_taken {
             // As a branch, this keeps the host from waiting for the table before it knows the time.
             std::hint::cold_path();

@@ -21,17 +21,15 @@ use crate::devices::xip::{Arbiter, Cache};
 use crate::devices::{Register, field};
 use crate::panel::Display;
 use crate::profile::Tally;
-use crate::{Board, Chip, Fault, Rates};
-use memory::{Banks, FLASH, Memory, RAM, Use};
+use crate::{Board, Fault, Rates};
+use memory::{Banks, FLASH, Memory, RAM};
 
 const SIO: u32 = 0xd000_0000;
 
 pub struct Bus {
     pub board: Board,
     /// Whether flash and fetching code cost anything. Benchmarks run without.
-    flash_waits: bool,
-    /// Whether a Cortex-M33 is timed as its datasheet says, and not as `rp2350-emu` counts.
-    pub is_pipelined: bool,
+    pub flash_waits: bool,
 
     /// The core that is running, its instruction, and its time in cycles.
     pub core: usize,
@@ -85,7 +83,6 @@ impl Bus {
         Self {
             board: *board,
             flash_waits: true,
-            is_pipelined: chip == Chip::Rp2350,
             core: 0,
             pc: 0,
             now: 0,
@@ -122,11 +119,6 @@ impl Bus {
         }
     }
 
-    /// Leaves each instruction a fixed count of cycles, wherever it and its data lie.
-    pub fn make_bare(&mut self) {
-        (self.flash_waits, self.is_pipelined) = (false, false);
-    }
-
     pub fn rates(&self) -> Rates {
         Rates {
             system_hz: self.clocks.system_hz,
@@ -158,23 +150,12 @@ impl Bus {
         (offset <= self.memory.ram_bytes - bytes).then_some(offset)
     }
 
+    /// Charges for a use of RAM `delay` cycles into the instruction.
     #[inline(always)]
-    fn use_ram(&mut self, offset: u32, usage: Use) {
-        if self.other_core_time != u64::MAX && self.banks.claim(self.core, usage, offset, self.now)
+    fn use_ram(&mut self, offset: u32, delay: u64) {
+        if self.other_core_time != u64::MAX && self.banks.claim(self.core, offset, self.now + delay)
         {
             self.now += 1;
-        }
-    }
-
-    /// A Cortex-M33 fetches code two words ahead on a bus of its own, so it can hold itself up.
-    /// It makes an unaligned access in two parts.
-    #[inline(always)]
-    fn use_ram_for_data<const BYTES: usize>(&mut self, offset: u32) {
-        self.use_ram(offset, Use::Data);
-        if self.is_pipelined {
-            let fetched = self.pc.wrapping_add(8).wrapping_sub(RAM);
-            self.now += u64::from(self.banks.of(offset) == self.banks.of(fetched))
-                + u64::from(!offset.is_multiple_of(BYTES as u32));
         }
     }
 
@@ -197,7 +178,7 @@ impl Bus {
     #[inline(always)]
     fn fetch_word(&mut self, address: u32) {
         if let Some(offset) = self.ram_offset(address, 4) {
-            self.use_ram(offset, Use::Code);
+            self.use_ram(offset, 0);
         } else if self.flash_alias(address) == Some(true) {
             self.use_cached_flash(address);
         }
@@ -219,7 +200,7 @@ impl Bus {
     pub fn read<const BYTES: usize>(&mut self, address: u32) -> u32 {
         match self.ram_offset(address, BYTES as u32) {
             Some(offset) => {
-                self.use_ram_for_data::<BYTES>(offset);
+                self.use_ram(offset, 1);
                 self.memory.ram::<BYTES>(offset)
             }
             None => self.read_elsewhere(address, BYTES as u32) & u32::MAX >> (32 - 8 * BYTES),
@@ -230,7 +211,7 @@ impl Bus {
     pub fn write<const BYTES: usize>(&mut self, address: u32, value: u32) {
         match self.ram_offset(address, BYTES as u32) {
             Some(offset) => {
-                self.use_ram_for_data::<BYTES>(offset);
+                self.use_ram(offset, 1);
                 self.memory.set_ram::<BYTES>(offset, value);
             }
             None => self.write_elsewhere(address, replicate(value, BYTES as u32)),

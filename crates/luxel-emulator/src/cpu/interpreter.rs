@@ -2,7 +2,6 @@
 
 use super::flags::Flags;
 use super::op::{Code, DISCARD, Indexing, Kind, Op, Shift};
-use super::pipeline::{self, Outcome, Pipeline};
 use super::{Cpu, PC, Request, STACK_POINTER};
 use crate::bus::Bus;
 use crate::devices::{bit, set_bits};
@@ -19,7 +18,6 @@ pub struct Core<C> {
     flags: Flags,
     /// The conditions left in an IT block, as the architecture keeps them.
     if_then: u8,
-    pipeline: Pipeline,
     pub lowest_stack: u32,
 }
 
@@ -31,15 +29,14 @@ struct Step<'a, C> {
     sets_flags: bool,
     /// The address of the instruction to run after it.
     next: u32,
-    has_jumped: bool,
 }
 
 impl<C: Cpu> Core<C> {
     const IS_M33: bool = matches!(C::CHIP, Chip::Rp2350);
 
     pub fn new() -> Self {
-        let (library, (flags, pipeline)) = (C::new(), Default::default());
-        Self { library, registers: [0; _], flags, if_then: 0, pipeline, lowest_stack: 0 }
+        let (library, flags) = (C::new(), Flags::default());
+        Self { library, registers: [0; _], flags, if_then: 0, lowest_stack: 0 }
     }
 
     pub fn registers(&mut self) -> &mut [u32; 16] {
@@ -70,18 +67,13 @@ impl<C: Cpu> Core<C> {
             bus.fetch(pc, op.length);
             // A Cortex-M0+'s few longer instructions say themselves where the next one is.
             let next = pc.wrapping_add(if Self::IS_M33 { op.length.into() } else { 2 });
-            let mut step =
-                Step { core: self, bus, op, sets_flags: op.sets_flags, next, has_jumped: false };
-            let is_in_block = Self::IS_M33 && step.core.if_then != 0;
-            let runs = !is_in_block || step.heed_if_then();
+            let mut step = Step { core: self, bus, op, sets_flags: op.sets_flags, next };
+            let runs = !Self::IS_M33 || step.core.if_then == 0 || step.heed_if_then();
             let is_special = runs && !step.run();
-            step.charge(runs, is_in_block);
+            step.bus.now += if runs { op.cycles.into() } else { 1 };
             pc = step.next;
             self.lowest_stack = self.lowest_stack.min(self.registers[STACK_POINTER]);
-            // Returns from interrupts and to the host stop at addresses that hold no code.
-            if let Some(tally) = &mut bus.tally
-                && (op.kind != Kind::Request || op.cycles != 0)
-            {
+            if let Some(tally) = &mut bus.tally {
                 tally.count(bus.pc, 1, bus.now - start);
             }
             if is_special {
@@ -114,23 +106,6 @@ impl<C: Cpu> Core<C> {
 
 impl<C: Cpu> Step<'_, C> {
     const IS_M33: bool = Core::<C>::IS_M33;
-
-    #[inline(always)]
-    fn is_pipelined(&self) -> bool {
-        Self::IS_M33 && self.bus.is_pipelined
-    }
-
-    #[inline(always)]
-    fn charge(&mut self, ran: bool, is_in_block: bool) {
-        let was_conditional = is_in_block | (self.op.kind == Kind::JumpIf);
-        let outcome =
-            Outcome { ran, jumped: self.has_jumped, set_flags: self.sets_flags, was_conditional };
-        self.bus.now += match (self.is_pipelined(), ran) {
-            (true, _) => self.core.pipeline.retire(self.op, outcome),
-            (false, true) => self.op.cycles.into(),
-            (false, false) => 1,
-        };
-    }
 
     /// Advances the IT block, and tells whether this instruction runs.
     #[inline(always)]
@@ -280,12 +255,9 @@ impl<C: Cpu> Step<'_, C> {
     #[inline(always)]
     fn quotient(&mut self, dividend: i64, divisor: i64) {
         self.set(self.op.result, dividend.checked_div(divisor).unwrap_or(0) as u32);
-        let [dividend, divisor] = [dividend, divisor].map(|value| value.unsigned_abs() as u32);
-        self.bus.now += match (self.is_pipelined(), divisor) {
-            (true, _) => pipeline::division_cycles(dividend, divisor),
-            (false, 0) => 0,
-            (false, _) => u64::from(4 + dividend.bit_width().saturating_sub(20) * 7 / 11),
-        };
+        let bits = 64 - dividend.unsigned_abs().leading_zeros();
+        self.bus.now +=
+            if divisor == 0 { 0 } else { u64::from(4 + bits.saturating_sub(20) * 7 / 11) };
     }
 
     #[inline(always)]
@@ -330,8 +302,7 @@ impl<C: Cpu> Step<'_, C> {
     /// One SIO register takes one cycle and not two, but for a Cortex-M33's load.
     #[inline(always)]
     fn credit_io_port(&mut self, address: u32) {
-        let is_quicker = address >> 28 == 0xd && !self.is_pipelined();
-        self.bus.now = self.bus.now.wrapping_sub(is_quicker.into());
+        self.bus.now = self.bus.now.wrapping_sub((address >> 28 == 0xd).into());
     }
 
     #[inline(always)]
@@ -377,7 +348,7 @@ impl<C: Cpu> Step<'_, C> {
     #[inline(always)]
     fn jump_if(&mut self, condition: bool, target: u32) {
         if condition {
-            self.bus.now += if self.is_pipelined() { 0 } else { self.op.amount.into() };
+            self.bus.now += u64::from(self.op.amount);
             self.jump(target);
         }
     }
@@ -387,7 +358,7 @@ impl<C: Cpu> Step<'_, C> {
         let target = target & !1;
         // `rp2350-emu` charges a cycle for landing in SRAM bank 2 or 6, also where it is flash.
         let is_slow = target & 0x8_000c == 8 && target.wrapping_sub(self.next) > 2;
-        self.bus.now += u64::from(Self::IS_M33 && !self.is_pipelined() && is_slow);
-        (self.next, self.has_jumped) = (target, true);
+        self.bus.now += u64::from(Self::IS_M33 && is_slow);
+        self.next = target;
     }
 }

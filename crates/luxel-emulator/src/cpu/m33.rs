@@ -1,4 +1,4 @@
-//! The RP2350's core. What is left to `rp2350-emu` takes that library's cycles.
+//! The RP2350's core, with `rp2350-emu`'s own cycle counts.
 
 use std::sync::Arc;
 

@@ -18,7 +18,6 @@ mod m33;
 mod mend;
 mod narrow;
 mod op;
-mod pipeline;
 #[cfg(test)]
 mod tests;
 mod wide;

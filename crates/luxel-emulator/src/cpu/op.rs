@@ -1,6 +1,5 @@
 //! A decoded instruction, and the cache that keeps each from being decoded twice.
 
-use super::pipeline::{self, Ties};
 use super::{is_wide, narrow, wide};
 use crate::Chip;
 use crate::bus::Bus;
@@ -116,7 +115,6 @@ pub struct Op {
     pub indexing: Indexing,
     pub sets_flags: bool,
     pub cycles: u8,
-    pub ties: Ties,
     pub length: u8,
 }
 
@@ -137,7 +135,6 @@ impl Op {
             indexing: Indexing::Never,
             sets_flags: false,
             cycles: 1,
-            ties: Ties::NONE,
             length: 2,
         }
     }
@@ -192,11 +189,6 @@ impl Op {
     }
 
     #[cold]
-    fn at(bus: &Bus, address: u32) -> Self {
-        let op = Self::decode(bus, address);
-        if bus.is_pipelined { pipeline::retimed(op) } else { op }
-    }
-
     fn decode(bus: &Bus, address: u32) -> Self {
         /// What an address with no code holds: a `BKPT`, which the scheduler looks into.
         const NO_CODE: u32 = 0xbe00_0000;
@@ -242,7 +234,7 @@ impl Code {
         // Flash starts half way, so that its start does not share places with RAM's.
         let op = &mut self.0[(address >> 1 ^ address >> 13 & 1 << 15) as usize % CACHED];
         if op.address != address {
-            *op = Op::at(bus, address);
+            *op = Op::decode(bus, address);
         }
         op
     }

@@ -37,7 +37,7 @@ fn compare<C: Cpu>(cases: &[[u16; 3]], steps: usize) -> usize {
     let contents: Vec<u8> = (0..0x2_0000).map(|_| random.word() as u8 | 1).collect();
     let [mut bus, mut library_bus] = [(); 2].map(|()| {
         let mut bus = Bus::new(&Board::new(C::CHIP, Panel::PICO_DISPLAY_2), &flash);
-        bus.make_bare();
+        bus.flash_waits = false;
         bus.memory.write(RAM, &contents).unwrap();
         bus
     });
