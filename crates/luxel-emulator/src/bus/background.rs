@@ -125,9 +125,9 @@ impl Bus {
         (is_requested && channel.is_enabled()).then_some(channel.ready_at)
     }
 
-    fn book_flash(&mut self, address: u32, bytes: u32) -> Result<u64, Fault> {
+    fn book_flash(&mut self, bytes: u32) -> Result<u64, Fault> {
         let cycles =
-            if self.flash_waits { self.read_flash(address, bytes, self.device_time)? } else { 1 };
+            if self.flash_waits { self.flash.transfer(bytes, self.clocks.system_hz)? } else { 1 };
         Ok(self.arbiter.book(None, self.device_time, cycles))
     }
 
@@ -143,9 +143,9 @@ impl Bus {
             self.memory.ram::<4>(offset)
         } else if let Some(cached) = self.flash_alias(from) {
             if !cached {
-                ready_at = self.book_flash(from, 4)?;
+                ready_at = self.book_flash(4)?;
             } else if !self.cache.access(from - super::FLASH) {
-                ready_at = self.book_flash(from, self.cache.fill_bytes())?;
+                ready_at = self.book_flash(self.cache.fill_bytes())?;
             }
             self.memory.flash(from)
         } else {

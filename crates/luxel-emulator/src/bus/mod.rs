@@ -10,7 +10,7 @@ use crate::cpu::is_wide;
 use crate::devices::clocks::{Clocks, Timebase};
 use crate::devices::divider::Divider;
 use crate::devices::dma::Dma;
-use crate::devices::flash::{Flash, Read};
+use crate::devices::flash::Flash;
 use crate::devices::gpio::Gpio;
 use crate::devices::interpolator::Interpolator;
 use crate::devices::mailbox::Mailbox;
@@ -279,8 +279,9 @@ impl Bus {
     }
 
     fn miss(&mut self, address: u32, bytes: u32) {
-        let cycles =
-            self.catch_up_with_flash().and_then(|()| self.read_flash(address, bytes, self.now));
+        let cycles = self
+            .catch_up_with_flash()
+            .and_then(|()| self.flash.transfer(bytes, self.clocks.system_hz));
         let cycles = self.or_fail(cycles);
         self.flash_misses += 1;
         if let Some(tally) = &mut self.tally {
@@ -288,12 +289,6 @@ impl Bus {
         }
         let end = self.arbiter.book(Some((self.core, address)), self.now, cycles);
         self.wait_for_flash(end);
-    }
-
-    /// The cycles that the aligned `bytes` around `address` take, if they are wanted at `now`.
-    fn read_flash(&mut self, address: u32, bytes: u32, now: u64) -> Result<u32, Fault> {
-        let (address, pause) = (address & !(bytes - 1), now.saturating_sub(self.arbiter.free_at()));
-        self.flash.transfer(Read { address, bytes, pause }, self.clocks.system_hz)
     }
 
     #[inline(always)]

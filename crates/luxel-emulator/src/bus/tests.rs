@@ -47,15 +47,6 @@ fn a_miss_costs_what_the_firmware_has_configured() {
 }
 
 #[test]
-fn the_rp2350_reads_on_from_a_recent_miss_but_not_into_another_page() {
-    let mut bus = bus(Chip::Rp2350, 100);
-    let lines = [1000, 1008, 1016, 1024].map(|offset| FLASH + offset);
-    assert_eq!(waits(&mut bus, lines), [121, 51, 51, 121]);
-    bus.now += 64;
-    assert_eq!(waits(&mut bus, [FLASH + 1032]), [121]);
-}
-
-#[test]
 fn leaving_out_the_command_before_the_flash_expects_that_is_refused() {
     let mut rp2350 = bus(Chip::Rp2350, 100);
     rp2350.write::<4>(QMI + 0x10, 0x4_82a8);

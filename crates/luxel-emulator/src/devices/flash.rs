@@ -2,7 +2,6 @@
 
 use super::clocks::check_limit;
 use super::{Register, bit, field};
-use crate::bus::memory::MAX_FLASH_BYTES;
 use crate::{Chip, Fault};
 
 /// A W25Q flash chip's fastest clock.
@@ -12,14 +11,6 @@ const QUAD_READ: u32 = 0xeb;
 const SSI_OVERHEAD: u32 = 10;
 /// System clocks from the QMI's last sample until it has the data.
 const QMI_OVERHEAD: u32 = 2;
-
-/// A read that the cache, a core or DMA wants.
-pub struct Read {
-    pub address: u32,
-    pub bytes: u32,
-    /// System clocks since the read before it ended.
-    pub pause: u64,
-}
 
 /// The QMI's M0_TIMING. Times are in system clocks.
 #[derive(Clone, Copy)]
@@ -43,17 +34,6 @@ impl Timing {
     fn turnaround(self) -> u32 {
         let (hold, setup) = (1 + field(self.0, 23, 2), field(self.0, 25, 1));
         hold + self.deselect() + setup
-    }
-
-    /// How long chip select stays low after a read.
-    fn cooldown(self) -> u64 {
-        (64 * field(self.0, 30, 2)).into()
-    }
-
-    /// Whether a transfer must end before `address`.
-    fn breaks_at(self, address: u32) -> bool {
-        let pages = field(self.0, 28, 2);
-        pages != 0 && address.is_multiple_of(64 << (2 * pages))
     }
 }
 
@@ -79,23 +59,13 @@ pub struct Flash {
     last_sent: u32,
     /// The QMI's M0_TIMING, M0_RFMT and M0_RCMD.
     qmi: [u32; 3],
-    /// Where the last read ended.
-    next_address: Option<u32>,
 }
 
 impl Flash {
     pub fn new(chip: Chip, cost_percent: u32) -> Self {
         // The RP2350's ROM leaves quad reads with a command each, at a third of the system clock.
         let qmi = [0x6000_7203, 0x0004_92a8, QUAD_READ];
-        Self {
-            chip,
-            cost_percent,
-            continuous: false,
-            ssi: [0; 4],
-            last_sent: 0,
-            qmi,
-            next_address: None,
-        }
+        Self { chip, cost_percent, continuous: false, ssi: [0; 4], last_sent: 0, qmi }
     }
 
     fn format(&self) -> Format {
@@ -136,43 +106,29 @@ impl Flash {
         Timing(self.qmi[0])
     }
 
-    /// System clocks that a read of `bytes` takes in a transfer of its own.
+    /// System clocks that a read of `bytes` takes.
     pub fn cycles(&self, bytes: u32) -> u32 {
-        let Format { divisor, preamble, .. } = self.format();
-        let opening = preamble * divisor + self.chip.pick(0, self.timing().turnaround());
-        self.scaled(opening + self.data_cycles(bytes))
-    }
-
-    fn data_cycles(&self, bytes: u32) -> u32 {
-        let Format { divisor, data_lanes, .. } = self.format();
-        let latency = self.chip.pick(SSI_OVERHEAD, self.timing().sample_delay() + QMI_OVERHEAD);
-        8 * bytes / data_lanes * divisor + latency
-    }
-
-    fn scaled(&self, cycles: u32) -> u32 {
+        let (Format { divisor, preamble, data_lanes, .. }, timing) = (self.format(), self.timing());
+        let on_rp2350 = timing.turnaround() + timing.sample_delay() + QMI_OVERHEAD;
+        let cycles =
+            (preamble + 8 * bytes / data_lanes) * divisor + self.chip.pick(SSI_OVERHEAD, on_rp2350);
         (u64::from(cycles) * u64::from(self.cost_percent) / 100) as u32
     }
 
     /// Checks that a read would work now, and returns its cost.
-    pub fn transfer(&mut self, read: Read, system_hz: u32) -> Result<u32, Fault> {
-        let (format, address) = (self.format(), read.address % MAX_FLASH_BYTES);
-        let follows = self.next_address.replace(address + read.bytes) == Some(address);
+    pub fn transfer(&mut self, bytes: u32, system_hz: u32) -> Result<u32, Fault> {
+        let format = self.format();
         if self.chip == Chip::Rp2040 && (!bit(self.ssi[1], 0) || format.divisor == 0) {
             return Err(Fault::Misuse("flash was read while the SSI was off"));
         }
         check_limit("the flash clock", system_hz / format.divisor, MAX_CLOCK_HZ)?;
-        let timing = self.timing();
-        let is_selected = self.chip == Chip::Rp2350 && read.pause < timing.cooldown();
-        if follows && is_selected && !timing.breaks_at(address) {
-            return Ok(self.scaled(self.data_cycles(read.bytes)));
-        }
         if format.sends_command == self.continuous {
             return Err(Fault::Misuse(
                 "the flash chip and its interface disagree about continuous reads",
             ));
         }
         self.continuous = format.stays_continuous;
-        Ok(self.cycles(read.bytes))
+        Ok(self.cycles(bytes))
     }
 
     fn ssi_index(register: Register) -> Option<usize> {

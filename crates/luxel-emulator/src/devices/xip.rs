@@ -54,10 +54,6 @@ pub struct Arbiter {
 }
 
 impl Arbiter {
-    pub fn free_at(&self) -> u64 {
-        self.latest.end
-    }
-
     /// Books the bus for `cycles` from `now` or as soon after as it is free, and returns the end.
     pub fn book(&mut self, owner: Option<(usize, u32)>, now: u64, cycles: u32) -> u64 {
         let cycles = u64::from(cycles);
