@@ -16,7 +16,7 @@ const AIR_CONTROL: Length = Length::lit("400");
 /// The share of the gap to the wanted velocity that the feet close in a second.
 const GRIP: i32 = 9;
 /// A fall ends this far under the lowest solid.
-const ABYSS: i32 = 256;
+const ABYSS: Length = Length::lit("256");
 
 /// Moves are made in strides of at most 8 units along each axis, so nothing is passed through.
 const STRIDE_BITS: u32 = Length::FRAC_NBITS + 3;
@@ -67,8 +67,10 @@ impl Body {
     pub const HEIGHT: i16 = 56;
     /// The highest step that it walks up.
     pub const STEP: i16 = 18;
+    /// How far its eye is above its feet.
+    pub const EYE_HEIGHT: i16 = 50;
     /// From its feet to its eye.
-    pub const EYE: Point = Point::from_units(0, 0, 50);
+    pub const EYE: Point = Point::from_units(0, 0, Self::EYE_HEIGHT);
     /// Half the size of the part that collides.
     pub const TORSO: Vec3<i16> =
         Vec3::new(Self::RADIUS, Self::RADIUS, (Self::HEIGHT - Self::STEP) / 2);
@@ -82,10 +84,15 @@ impl Body {
         Self { feet, velocity: Point::ZERO, grounded: false }
     }
 
+    /// A body at full speed towards `heading`.
+    pub fn running(feet: Point, heading: Angle) -> Self {
+        Self { velocity: level(heading).times(Self::SPEED), ..Self::at(feet) }
+    }
+
     /// Moves on by a fraction of a second.
     pub fn advance(&mut self, world: &World, intent: Intent, seconds: Ratio) -> Option<Event> {
         let seconds = seconds.clamp(Ratio::ZERO, Self::LONGEST_ADVANCE);
-        let over = |rate: Length| Length::from_bits(scale(rate.to_bits(), seconds));
+        let over = |rate: Length| part_of(rate, seconds);
         self.velocity = self.velocity.map(|speed| speed.clamp(-TOP_SPEED, TOP_SPEED));
         self.steer(intent, over);
 
@@ -109,7 +116,7 @@ impl Body {
     }
 
     fn steer(&mut self, intent: Intent, over: impl Fn(Length) -> Length) {
-        let way = intent.heading.map(|yaw| Direction::new(yaw.cos(), yaw.sin(), Ratio::ZERO));
+        let way = intent.heading.map(level);
         if self.grounded {
             let gap = way.map_or(Point::ZERO, |way| way.times(Self::SPEED)) - self.velocity;
             self.velocity = self.velocity + gap.map(|gap| over(gap * GRIP));
@@ -196,15 +203,21 @@ impl Body {
                 Some(Event::Launched)
             }
             Some(Effect::Teleport { feet, yaw }) => {
-                *self = Self::at(point(feet));
-                self.velocity =
-                    Direction::new(yaw.cos(), yaw.sin(), Ratio::ZERO).times(Self::SPEED);
+                *self = Self::running(point(feet), yaw);
                 Some(Event::Teleported(yaw))
             }
             Some(Effect::Fatal) => Some(Event::Lost),
-            None => (self.feet.z < i32::from(lowest) - ABYSS).then_some(Event::Lost),
+            None => (self.feet.z < Length::from(lowest) - ABYSS).then_some(Event::Lost),
         }
     }
+}
+
+fn part_of(length: Length, share: Ratio) -> Length {
+    Length::from_bits(scale(length.to_bits(), share))
+}
+
+fn level(heading: Angle) -> Direction {
+    Direction::new(heading.cos(), heading.sin(), Ratio::ZERO)
 }
 
 /// Makes a leaning wall push straight sideways, so that it neither lifts nor sinks a walker.
@@ -214,13 +227,13 @@ fn upright(contact: Contact) -> Contact {
         return contact;
     }
     let sideways = Point { z: Length::ZERO, ..normal.times(Length::ONE) };
-    sideways.direction().map_or(contact, |level| {
+    sideways.direction().map_or(contact, |outwards| {
         // The depth over the cosine c of the lean. This is within 1% of that for c over 0.7.
-        let shortfall = Ratio::ONE.wrapping_sub(level.dot(normal));
-        let once = scale(depth.to_bits(), shortfall);
-        let twice = scale(once, shortfall);
+        let shortfall = Ratio::ONE.wrapping_sub(outwards.dot(normal));
+        let once = part_of(depth, shortfall);
+        let twice = part_of(once, shortfall);
         let extra = once.wrapping_add(twice).wrapping_add(twice >> 1);
-        Contact { normal: level, depth: depth.wrapping_add(Length::from_bits(extra)) }
+        Contact { normal: outwards, depth: depth.wrapping_add(extra) }
     })
 }
 

@@ -1,7 +1,8 @@
 //! Smooth curves through points, for the tour and for moving objects.
 
 use luxel_math::{Angle, Length, Point, Ratio, scale};
-use micromath::F32Ext;
+
+use crate::turns::{Turns, signed, wrapped};
 
 /// A place on the leg between the middle two of four points.
 #[derive(Clone, Copy)]
@@ -26,10 +27,12 @@ impl Leg {
 
     /// Turns the shorter way between angles.
     pub fn angle(self, [a, b, c, d]: [Angle; 4]) -> Angle {
-        b + Angle(self.offset([b - a, c - b, d - c].map(|turn| (turn.0 as i16).into())) as u16)
+        let spans = [b - a, c - b, d - c].map(|span| signed(span).to_bits());
+        b + wrapped(Turns::from_bits(self.offset(spans)))
     }
 
     /// The cubic whose speed at each end is the mean speed of the two legs that meet there.
+    /// It works on the bits of any format, and answers in the same.
     #[inline(never)]
     fn offset(self, [before, span, after]: [i32; 3]) -> i32 {
         let start = scale(before + span, self.shares[0]);
@@ -39,14 +42,4 @@ impl Leg {
         let terms = [cubic, square, start];
         terms.into_iter().fold(0, |sum, term| scale(term.wrapping_add(sum), self.progress))
     }
-}
-
-/// The angle from the first axis towards the second, to within a fifth of a degree.
-#[inline(never)]
-pub fn bearing(first: Length, second: Length) -> Option<Angle> {
-    let float = |length: Length| length.to_bits() as f32;
-    (first != 0 || second != 0).then(|| {
-        let quarter_turns = F32Ext::atan2_norm(float(second), float(first));
-        Angle((quarter_turns * f32::from(Angle::QUARTER_TURN.0)) as i32 as u16)
-    })
 }

@@ -14,6 +14,7 @@ mod snapshot;
 mod switch;
 mod tick;
 mod tour;
+mod turns;
 
 pub use app::{App, Mode};
 pub use input::{Buttons, Input, Layout, Legend, MenuKey};

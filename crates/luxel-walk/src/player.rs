@@ -5,13 +5,13 @@ use luxel_math::{Angle, Direction, Length, Point};
 use luxel_pack::{Camera, Play};
 
 use crate::Input;
-use crate::curve::bearing;
 use crate::tick::Tick;
+use crate::turns::{Turns, bearing, signed, wrapped};
 
-/// In steps of an [`Angle`] a second.
-const TURN_RATE: i32 = Angle::from_degrees(150.0).0 as i32;
-const TILT_RATE: i32 = Angle::from_degrees(80.0).0 as i32;
-const STEEPEST_LOOK: i32 = Angle::from_degrees(88.0).0 as i32;
+/// In turns a second.
+const TURN_RATE: Turns = signed(Angle::from_degrees(150.0));
+const TILT_RATE: Turns = signed(Angle::from_degrees(80.0));
+const STEEPEST_LOOK: Turns = signed(Angle::from_degrees(88.0));
 
 /// In units a second.
 const FLYING_SPEED: Length = Length::lit("360");
@@ -22,7 +22,7 @@ pub struct Player {
     yaw: Angle,
     pitch: Angle,
     /// It builds up, so that a tap on a button turns a little.
-    turn_rate: i32,
+    turn_rate: Turns,
     /// How far the eye trails under its place after a step up.
     sag: Length,
 }
@@ -30,7 +30,13 @@ pub struct Player {
 impl Player {
     pub fn at(camera: Camera) -> Self {
         let Camera { eye, yaw, pitch } = camera;
-        Self { body: Body::at(eye - Body::EYE), yaw, pitch, turn_rate: 0, sag: Length::ZERO }
+        Self {
+            body: Body::at(eye - Body::EYE),
+            yaw,
+            pitch,
+            turn_rate: Turns::ZERO,
+            sag: Length::ZERO,
+        }
     }
 
     pub fn camera(&self) -> Camera {
@@ -65,11 +71,10 @@ impl Player {
                 let jolt = if before.grounded && self.body.grounded {
                     climb
                 } else {
-                    (climb - tick.distance(rising)).max(Length::ZERO)
+                    (climb - tick.of(rising)).max(Length::ZERO)
                 };
                 let most = Length::from(Body::STEP);
-                let sag = tick.ease((self.sag + jolt).to_bits(), 0, 10);
-                self.sag = Length::from_bits(sag).clamp(-most, most * 2);
+                self.sag = tick.ease(self.sag + jolt, Length::ZERO, 10).clamp(-most, most * 2);
                 self.follow_slope(input, self.camera().eye - eye, tick);
             }
         }
@@ -83,9 +88,8 @@ impl Player {
         let wanted = push(forward, input.forward)
             + push(left, input.strafe)
             + push(Direction::Z, input.rise);
-        let ease = |now: Length, wanted: Length| tick.ease(now.to_bits(), wanted.to_bits(), 8);
-        let velocity = self.body.velocity.zip(wanted, ease).map(Length::from_bits);
-        let offset = velocity.map(|speed| tick.distance(speed));
+        let velocity = self.body.velocity.zip(wanted, |now, wanted| tick.ease(now, wanted, 8));
+        let offset = velocity.map(|speed| tick.of(speed));
         let feet = (self.body.feet + offset).map(|part| part.clamp(-FARTHEST, FARTHEST));
         self.body = Body { feet, velocity, grounded: false };
         self.follow_slope(input, offset, tick);
@@ -93,28 +97,24 @@ impl Player {
 
     fn look(&mut self, input: &Input, tick: Tick) {
         self.turn_rate = match i32::from(input.turn.signum()) {
-            0 => 0,
-            way => tick.ease(self.turn_rate, way * TURN_RATE, 6),
+            0 => Turns::ZERO,
+            way => tick.ease(self.turn_rate, TURN_RATE * way, 6),
         };
-        self.yaw = self.yaw + input.look.0 + Angle(tick.of(self.turn_rate) as u16);
+        self.yaw = self.yaw + input.look.0 + wrapped(tick.of(self.turn_rate));
         let tilt = signed(input.look.1) + tick.of(TILT_RATE) * i32::from(input.tilt.signum());
-        self.pitch = Angle((signed(self.pitch) + tilt).clamp(-STEEPEST_LOOK, STEEPEST_LOOK) as u16);
+        self.pitch = wrapped((signed(self.pitch) + tilt).clamp(-STEEPEST_LOOK, STEEPEST_LOOK));
     }
 
     /// Looks part of the way up or down the line that the eye has just moved along.
     fn follow_slope(&mut self, input: &Input, moved: Point, tick: Tick) {
         if input.automatic_tilt {
-            let run = tick.distance(Body::SPEED);
+            let run = tick.of(Body::SPEED);
             let drop = if input.forward < 0 { moved.z } else { -moved.z };
             let slope = if drop == 0 { None } else { bearing(run, drop) };
-            let wanted = slope.map_or(0, signed) / 2;
-            self.pitch = Angle(tick.ease(signed(self.pitch), wanted, 2) as u16);
+            let wanted = slope.map_or(Turns::ZERO, signed) / 2;
+            self.pitch = wrapped(tick.ease(signed(self.pitch), wanted, 2));
         }
     }
-}
-
-fn signed(angle: Angle) -> i32 {
-    (angle.0 as i16).into()
 }
 
 /// The way to walk, from straight ahead.
@@ -126,5 +126,5 @@ fn heading(input: &Input) -> Option<Angle> {
         1 => left,
         _ => 4 - left,
     };
-    Some(Angle((eighths as u16) << 13))
+    Some(wrapped(Turns::from(eighths) / 8))
 }

@@ -17,6 +17,8 @@ const FLARE: Seconds = Seconds::lit("0.5");
 const GLOW: Light = Light::from_f32(1.9, 1.2, 0.45);
 const GLOW_RADIUS: Length = Length::lit("170");
 
+/// It starts this far under the eye, so that it does not hide its own way.
+const MUZZLE_DROP: Length = Length::lit("12");
 /// It stops this far short of a wall, which its light would otherwise only graze.
 const STANDOFF: Length = Length::lit("12");
 
@@ -35,7 +37,7 @@ impl Shot {
     pub fn aged(camera: Camera, mut age: Seconds, world: &World) -> Option<Self> {
         let Camera { eye, yaw, pitch } = camera;
         let [way, _, up] = Direction::axes(yaw, pitch);
-        let position = eye - up.times(Length::const_from_int(12));
+        let position = eye - up.times(MUZZLE_DROP);
         let mut shot = Self { position, yaw, pitch, way, life: FLIGHT + FLARE };
         while age > 0 {
             let step = age.min(Seconds::ONE / 32);
@@ -51,7 +53,7 @@ impl Shot {
     #[inline(never)]
     pub fn advance(&mut self, world: &World, tick: Tick) -> bool {
         if self.is_flying() {
-            let range = tick.distance(SPEED) + STANDOFF;
+            let range = tick.of(SPEED) + STANDOFF;
             let hit = world.reach(self.position, self.way, range);
             self.position = self.position + self.way.times(hit.unwrap_or(range) - STANDOFF);
             if hit.is_some() {

@@ -1,7 +1,8 @@
 //! The time that one frame moves things by.
 
 use luxel_collide::Body;
-use luxel_math::{Length, Ratio, Seconds, scale};
+use luxel_math::fixed::traits::FixedSigned;
+use luxel_math::{Ratio, Seconds, scale};
 
 /// A frame's time, cut short after a stall so that nothing leaps.
 #[derive(Clone, Copy)]
@@ -17,18 +18,14 @@ impl Tick {
     }
 
     /// What a rate for each second comes to.
-    pub fn of(self, rate: i32) -> i32 {
-        scale(rate, self.0)
-    }
-
-    /// How far something goes at `speed` units a second.
-    pub fn distance(self, speed: Length) -> Length {
-        Length::from_bits(self.of(speed.to_bits()))
+    pub fn of<T: FixedSigned<Bits = i32>>(self, rate: T) -> T {
+        T::from_bits(scale(rate.to_bits(), self.0))
     }
 
     /// Closes the gap to `target` at `pace` times its size a second, which must be at most ten.
-    pub fn ease(self, value: i32, target: i32, pace: i32) -> i32 {
-        let gap = target - value;
-        value + gap.signum() * gap.abs().min(self.of(gap.abs() * pace) + 1)
+    pub fn ease<T: FixedSigned<Bits = i32>>(self, value: T, target: T, pace: i32) -> T {
+        let gap = (target - value).abs();
+        let step = gap.min(self.of(gap * pace) + T::DELTA);
+        if target < value { value - step } else { value + step }
     }
 }

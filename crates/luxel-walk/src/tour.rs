@@ -1,5 +1,6 @@
 //! The camera's flight when nobody steers.
 
+use luxel_math::fixed::types::U8F8;
 use luxel_math::{Ratio, Seconds, divide};
 use luxel_pack::{Camera, Waypoint};
 
@@ -67,7 +68,7 @@ impl<'p> Tour<'p> {
         let next = self.after(self.leg);
         let [mut a, b, c, mut d] =
             [before, self.leg, next, self.after(next)].map(|i| &self.waypoints[i]);
-        let [earlier, time, later] = [a, b, c].map(|stop| u32::from(stop.seconds().to_bits()));
+        let [earlier, time, later] = [a, b, c].map(|stop| Seconds::from(stop.seconds()));
         // The curve does not reach across a cut. It runs out at the leg's own mean speed.
         if earlier == 0 {
             a = b;
@@ -75,10 +76,9 @@ impl<'p> Tour<'p> {
         if later == 0 {
             d = c;
         }
-        let ratio = |part: u32, whole: u32| Ratio::from_bits(divide(part, whole) as i16);
         let leg = Leg {
-            progress: ratio(self.into_leg.to_bits() << 6, time),
-            shares: [earlier, later].map(|other| ratio(time << Ratio::FRAC_NBITS, time + other)),
+            progress: share(self.into_leg, time),
+            shares: [earlier, later].map(|other| share(time, time + other)),
         };
         let cameras = [a, b, c, d].map(Waypoint::camera);
         Camera {
@@ -87,4 +87,11 @@ impl<'p> Tour<'p> {
             pitch: leg.angle(cameras.map(|camera| camera.pitch)),
         }
     }
+}
+
+/// `part` over `whole`, which is a sum of waypoints' times and so has no finer bits than theirs.
+fn share(part: Seconds, whole: Seconds) -> Ratio {
+    const UNUSED_BITS: u32 = Seconds::FRAC_NBITS - U8F8::FRAC_NBITS;
+    let part = part.to_bits() << (Ratio::FRAC_NBITS - UNUSED_BITS);
+    Ratio::from_bits(divide(part, whole.to_bits() >> UNUSED_BITS) as i16)
 }
