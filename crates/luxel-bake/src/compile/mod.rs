@@ -4,7 +4,6 @@
 //! flash is left is shared between `texture`s and `chart`s by what each byte adds to the picture.
 
 mod chart;
-mod check;
 mod fit;
 mod geometry;
 mod level;
@@ -19,7 +18,7 @@ use anyhow::{Result, ensure};
 use luxel_pack::{Chip, Section};
 use luxel_texture::Format;
 
-use crate::scene::Scene;
+use crate::scene::{self, Scene};
 use chart::Charts;
 use geometry::Geometry;
 use material::Materials;
@@ -64,7 +63,7 @@ pub struct Baked {
 /// If the scene refers to something that it does not have, is past a limit of the format, or
 /// cannot be made to fit.
 pub fn compile(scene: &Scene, options: &Options, progress: &dyn Fn(&str)) -> Result<Baked> {
-    check::check(scene)?;
+    scene::check(scene)?;
     let mut notes = scene.notes.clone();
     let mut writer = Writer::default();
 

@@ -11,31 +11,23 @@ use super::objects::Object;
 use super::parts::Part;
 use super::schema::entry;
 use super::start::Survey;
-use crate::light::{Lamp, MAX_LAMPS, Rig, Source};
-use crate::scene::{Viewpoint, Wave, Waveform};
+use crate::light::{FIRE_STYLES, Lamp, MAX_LAMPS, Rig, Source};
+use crate::scene::Viewpoint;
 
 /// The light that shows a texel as it is. Blender writes 683 lumens for a watt, and a white
 /// surface shows one part in pi of what falls on it.
 const LUX: f32 = 683.0 * PI;
 /// In units.
 const USUAL_RADIUS: f32 = 3.0;
-/// Lamps take turns at these, so that neighbours do not flicker in step.
-const FLICKERS: [(f32, f32); 2] = [(0.0, 0.16), (0.5, 0.19)];
 
 const DAYLIGHT: Vec3 = Vec3::new(0.95, 0.88, 0.76);
 const DAY_SKY: Vec3 = Vec3::new(0.24, 0.33, 0.5);
 const ROOM_LIGHT: Vec3 = Vec3::new(0.5, 0.47, 0.42);
 const MAX_ROOM_LAMPS: usize = 32;
 
-/// The styles that flickering lamps name.
-pub fn styles() -> Vec<Wave> {
-    let wave =
-        |(phase, rate)| Wave { form: Waveform::Noise, base: 0.6, amplitude: 0.4, phase, rate };
-    FLICKERS.map(wave).into()
-}
-
+/// Those that flicker take turns at the [`FIRE_STYLES`].
 pub fn read(document: &Document, objects: &[Object], frame: &Frame) -> Result<Vec<Lamp>> {
-    let (mut lamps, mut styles) = (Vec::new(), (0..FLICKERS.len()).cycle());
+    let (mut lamps, mut styles) = (Vec::new(), (0..FIRE_STYLES.len()).cycle());
     for object in objects {
         let Some(index) = &object.node.extensions.punctual else { continue };
         let (lamp, flicker) =

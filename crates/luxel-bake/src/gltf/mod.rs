@@ -1,9 +1,10 @@
 //! Imports a glTF 2.0 scene, as Blender exports it, and lights it.
 //!
 //! ```no_run
-//! use luxel_bake::light::Quality;
+//! use luxel_bake::{Chip, Options, gltf, light::Quality};
 //!
-//! let scene = luxel_bake::gltf::import("room.glb".as_ref(), Quality::Final)?;
+//! let options = Options::for_chip(Chip::Rp2040);
+//! let scene = gltf::import("room.glb".as_ref(), Quality::Final, &options)?;
 //! println!("{} surfaces", scene.surfaces.len());
 //! # anyhow::Ok(())
 //! ```
@@ -30,6 +31,7 @@ mod start;
 mod surfaces;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod uri;
 
 use std::path::{Path, PathBuf};
@@ -39,7 +41,7 @@ use glam::Vec3;
 
 use crate::light::{self, Quality, Rig, to_display};
 use crate::scene::Scene;
-use crate::visibility;
+use crate::{Options, visibility};
 use document::Document;
 use fog::FogBox;
 use limits::MAX_TRIANGLES;
@@ -51,15 +53,16 @@ use start::Survey;
 const AMBIENT: Vec3 = Vec3::splat(0.025);
 
 /// Reads a `.gltf` or `.glb`, and bakes its light. [`Quality::Final`] also works out what can be
-/// seen from where.
+/// seen from where. `options` are those that the scene is to be compiled with.
 ///
 /// # Errors
 /// If the file is missing or damaged, needs an extension that is not supported, names a file
-/// outside its own folder, has no triangles, or is past one of the [`limits`]. A missing image is
-/// not an error: it is listed in [`Scene::notes`].
-pub fn import(path: &Path, quality: Quality) -> Result<Scene> {
+/// outside its own folder, has no triangles, is past one of the [`limits`], or cannot fit the
+/// budget even without light. A missing image is not an error: it is listed in [`Scene::notes`].
+pub fn import(path: &Path, quality: Quality, options: &Options) -> Result<Scene> {
     let import = || {
         let Unlit { mut scene, rig, fogs } = Unlit::read(path)?;
+        trial::try_to_fit(&scene, options)?;
         light::bake(&mut scene, &rig, quality)?;
         fogs.iter().for_each(|fog| fog.fill(&mut scene));
         if quality == Quality::Final {
@@ -107,7 +110,7 @@ impl Unlit {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
             images: materials.images,
             materials: materials.materials,
-            styles: lamps::styles(),
+            styles: light::FIRE_STYLES.into(),
             ..Scene::default()
         };
 

@@ -1,9 +1,16 @@
 //! Sources of light that have no surface.
 
-use glam::{Vec2, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 
+use crate::scene::{Wave, Waveform};
 use crate::trace::FAR;
 use crate::trace::sampling::on_disc;
+
+/// Styles that flicker like fire. Give neighbouring lamps different ones, to keep them out of step.
+pub const FIRE_STYLES: [Wave; 2] = {
+    let first = Wave { form: Waveform::Noise, base: 0.6, amplitude: 0.4, phase: 0.0, rate: 0.16 };
+    [first, Wave { phase: 0.5, rate: 0.19, ..first }]
+};
 
 /// A point, a spot or a sun.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -133,6 +140,5 @@ fn in_cone([inner, outer]: [f32; 2], cosine: f32) -> f32 {
         return 1.0;
     }
     let [inner, outer] = [inner, outer].map(|angle| angle.to_radians().cos());
-    let part = ((cosine - outer) / (inner - outer).max(1e-4)).clamp(0.0, 1.0);
-    part * part * (3.0 - 2.0 * part)
+    cosine.smoothstep(outer, inner.max(outer + 1e-4))
 }

@@ -37,9 +37,9 @@ use glam::Vec3;
 
 pub(crate) use colour::mean_colour;
 pub use colour::{to_display, to_linear};
-pub use lamp::{Lamp, Source};
+pub use lamp::{FIRE_STYLES, Lamp, Source};
 
-use crate::scene::{MAX_COORDINATE, MaterialId, Scene, Shape, Surface};
+use crate::scene::{self, MaterialId, Scene};
 use atlas::Atlas;
 use emitters::Emitters;
 use rays::Tracer;
@@ -164,6 +164,7 @@ impl From<Quality> for Effort {
 /// # Errors
 /// If an index leads nowhere, or a number is not finite or is out of range.
 pub fn bake(scene: &mut Scene, rig: &Rig, quality: Quality) -> Result<()> {
+    scene::check(scene)?;
     check(scene, rig)?;
     let effort = Effort::from(quality);
     let atlas = Atlas::unwrap(scene, rig, effort.luxels);
@@ -208,27 +209,5 @@ fn check(scene: &Scene, rig: &Rig) -> Result<()> {
     ensure!(exposed, "the exposure must be above zero");
     let is_capped = rig.brightest > 0.0 && rig.brightest <= page::BRIGHTEST;
     ensure!(is_capped, "the brightest light must be above zero and at most 2");
-    for (index, surface) in scene.surfaces.iter().enumerate() {
-        ensure!(is_sound(scene, surface), "surface {index} has a bad index or coordinate");
-    }
     Ok(())
-}
-
-fn is_sound(scene: &Scene, surface: &Surface) -> bool {
-    let count = surface.vertices.len();
-    let joined = match surface.shape {
-        Shape::Triangles(ref triangles) => {
-            triangles.as_flattened().iter().all(|&index| (index as usize) < count)
-        }
-        Shape::Patches { columns } => {
-            let fits = |side: usize| side >= 3 && side % 2 == 1;
-            fits(columns) && count.is_multiple_of(columns) && fits(count / columns)
-        }
-    };
-    let painted = scene.materials.get(surface.material.0).is_some_and(|material| {
-        let mut frames = material.stages.iter().flat_map(|stage| &stage.frames);
-        frames.all(|image| image.0 < scene.images.len())
-    });
-    let limit = Vec3::splat(MAX_COORDINATE);
-    joined && painted && surface.vertices.iter().all(|it| it.position.abs().cmple(limit).all())
 }

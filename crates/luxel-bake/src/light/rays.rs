@@ -64,9 +64,7 @@ impl Tracer {
         for (surface, &lit) in scene.surfaces.iter().zip(&atlas.lit) {
             let material = surface.material.0;
             let (look, finish) = (&scene.materials[material], rig.finish(surface.material));
-            let blend = look.stages.first().map(|stage| stage.blend);
-            let covers = matches!(blend, Some(Blend::Replace | Blend::Cutout));
-            let blocks = finish.casts_shadow && (covers || surface.portal.is_some());
+            let blocks = finish.casts_shadow && (look.covers() || surface.portal.is_some());
             for triangle in facet::triangles(surface) {
                 let (normal, area) = triangle.area_vector().normalize_and_length();
                 if area < SMALLEST_AREA || is_billboard(look) {

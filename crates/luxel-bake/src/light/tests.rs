@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use super::page::{blend, taps};
 use super::*;
 use crate::facet;
-use crate::scene::{Blend, Image, ImageId, Material, Stage, Vertex, Wave};
+use crate::scene::{Blend, Image, ImageId, Material, Shape, Stage, Surface, Vertex, Wave};
 
 pub fn scene_of(grey: f32, surfaces: Vec<Surface>) -> Scene {
     let level = (to_display(Vec3::splat(grey)).x * 255.0).round() as u8;

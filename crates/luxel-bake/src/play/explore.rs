@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
 use luxel_collide::{Body, Event, Intent, World};
-use luxel_math::{Angle, Direction, Ratio};
+use luxel_math::Angle;
 use rayon::prelude::*;
 
 use super::{to_float, to_point};
@@ -105,8 +105,7 @@ fn trips(world: &World, feet: Vec3) -> Vec<Trip> {
     let mut trips = Vec::new();
     for eighth in 0..8 {
         let heading = Angle(eighth << 13);
-        let way = Direction::new(heading.cos(), heading.sin(), Ratio::ZERO);
-        let body = Body { feet: to_point(feet), velocity: way.times(Body::SPEED), grounded: true };
+        let body = Body { grounded: true, ..Body::running(to_point(feet), heading) };
         let go = |jump| {
             let trip = travel(world, body, Intent { heading: Some(heading), jump });
             trip.filter(|trip| cube(trip.feet) != cube(feet))

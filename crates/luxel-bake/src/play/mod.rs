@@ -18,7 +18,7 @@ use glam::Vec3;
 use luxel_math::{Length, Point};
 use rayon::prelude::*;
 
-use crate::scene::{Blend, EYE_HEIGHT, Scene, Surface, Viewpoint};
+use crate::scene::{EYE_HEIGHT, Material, Scene, Surface, Viewpoint};
 use explore::Ground;
 use piece::Piece;
 use section::Section;
@@ -91,9 +91,8 @@ fn coarsen(
 /// What blocks the view, whether it is solid or not.
 fn sights(scene: &Scene) -> Result<Solids> {
     let hides = |surface: &&Surface| {
-        let stage = scene.materials.get(surface.material.0).and_then(|look| look.stages.first());
         surface.portal.is_some()
-            || stage.is_some_and(|stage| matches!(stage.blend, Blend::Replace | Blend::Cutout))
+            || scene.materials.get(surface.material.0).is_some_and(Material::covers)
     };
     let surfaces = scene.surfaces.par_iter().filter(hides);
     let pieces: Vec<_> = surfaces.flat_map_iter(piece::of_surface).collect();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::polytope::Polytope;
+use crate::facet::bounds;
 use crate::scene::{Brush, MAX_COORDINATE, Shape, Surface};
 
 /// How far a curve's pieces may be from the curve.
@@ -74,7 +75,7 @@ impl Piece {
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        bounds_of(self.points.iter().copied())
+        bounds(self.points.iter().copied()).unwrap_or_default()
     }
 
     /// Whether `other` sticks out of it by no more than `tolerance`.
@@ -83,10 +84,6 @@ impl Piece {
         let mut sides = axes.chain(self.faces.iter().chain(&self.bevels).copied());
         sides.all(|side| other.support(side) <= self.support(side) + tolerance)
     }
-}
-
-pub fn bounds_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
-    points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
 }
 
 fn add_new(list: &mut Vec<Vec3>, item: Vec3, tolerance: f32) {

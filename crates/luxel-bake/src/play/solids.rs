@@ -8,9 +8,10 @@ use luxel_math::fixed::types::I15F1;
 use luxel_math::{Direction, Ratio};
 use rayon::prelude::*;
 
-use super::piece::{Piece, bounds_of, join_small};
+use super::piece::{Piece, join_small};
 use super::polytope::Polytope;
 use super::units;
+use crate::facet::bounds;
 use crate::scene::{Brush, Plane};
 
 const SOLIDS_TO_A_LEAF: usize = 6;
@@ -140,7 +141,7 @@ impl Solids {
     }
 
     fn add_branch(&mut self, obstacles: &mut [Obstacle], first: usize) -> Option<()> {
-        let (min, max) = bounds_of(obstacles.iter().flat_map(corners));
+        let (min, max) = bounds(obstacles.iter().flat_map(corners))?;
         let bounds = Bounds { min: units(min), max: units(max) };
         let node = self.nodes.len();
         self.nodes.push(Node { bounds, after: 0, first_solid: first as u16 });

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::explore::Ground;
 use super::gaze::Gaze;
-use super::piece::bounds_of;
 use super::{route, to_float, to_point};
+use crate::facet::bounds;
 use crate::scene::{EYE_HEIGHT, Scene, Viewpoint, Waypoint};
 
 /// Paths are smoothed as points this far apart, of which every second is a waypoint.
@@ -99,8 +99,8 @@ fn smooth(eyes: &mut [Vec3], worlds: [&World; 2]) {
 /// The middle of the scene, if the start is outside it.
 pub fn centre_from_outside(scene: &Scene) -> Option<Vec3> {
     let vertices = scene.surfaces.iter().flat_map(|surface| &surface.vertices);
-    let ((min, max), eye) = (bounds_of(vertices.map(|vertex| vertex.position)), scene.start.eye);
-    (min.cmple(max).all() && eye.clamp(min, max) != eye).then(|| min.midpoint(max))
+    let ((min, max), eye) = (bounds(vertices.map(|vertex| vertex.position))?, scene.start.eye);
+    (eye.clamp(min, max) != eye).then(|| min.midpoint(max))
 }
 
 /// Circles the scene if the start is outside it, and otherwise turns on the spot.

@@ -40,6 +40,13 @@ pub struct Material {
     pub deform: Option<Deform>,
 }
 
+impl Material {
+    /// Whether it hides what is behind it, but for any holes that are cut out of it.
+    pub(crate) fn covers(&self) -> bool {
+        self.stages.first().is_some_and(|it| matches!(it.blend, Blend::Replace | Blend::Cutout))
+    }
+}
+
 /// One pass: texel times light times tint times pulse, blended into the frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {

@@ -3,10 +3,12 @@
 //! Z is up and lengths are in Quake's units, about 32 to the metre. Colours are display values,
 //! not linear light. A light or a tint of 1 shows a texel as it is, and 2 is the brightest.
 
+mod check;
 mod material;
 mod play;
 mod surface;
 
+pub(crate) use check::check;
 pub use glam::{Affine2, Affine3A, Vec2, Vec3};
 pub use luxel_math::Waveform;
 pub use material::{

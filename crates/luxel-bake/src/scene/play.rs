@@ -1,11 +1,12 @@
 //! What a visitor bumps into, and what moves.
 
 use glam::Vec3;
+use luxel_collide::Body;
 
 use super::{Plane, Surface, Viewpoint};
 
 /// How far a standing player's eye is above the floor.
-pub const EYE_HEIGHT: f32 = 50.0;
+pub const EYE_HEIGHT: f32 = Body::EYE_HEIGHT as f32;
 
 /// Units a second squared, unless [`Play::gravity`] says otherwise.
 pub const GRAVITY: f32 = 800.0;

@@ -56,14 +56,13 @@ fn mesh(paint: Paint, rows: &[Vec<Vec3>]) -> Surface {
 /// Normals follow the neighbouring points, and the image the length of the longest row and column.
 fn grid(paint: Paint, rows: &[Vec<Vec3>]) -> Vec<Vertex> {
     let (width, height) = (rows[0].len(), rows.len());
-    let longest = |a: f32, b: f32| a.max(b);
     let across = |x: usize| {
         let length = |row: &Vec<Vec3>| (0..x).map(|i| row[i].distance(row[i + 1])).sum();
-        rows.iter().map(length).fold(0.0, longest)
+        rows.iter().map(length).fold(0.0, f32::max)
     };
     let up = |y: usize| {
         let length = |x: usize| (0..y).map(|j| rows[j][x].distance(rows[j + 1][x])).sum();
-        (0..width).map(length).fold(0.0, longest)
+        (0..width).map(length).fold(0.0, f32::max)
     };
     let whole = vec2(across(width - 1), up(height - 1));
     let size = if paint.size == 0.0 { whole } else { Vec2::splat(paint.size) };

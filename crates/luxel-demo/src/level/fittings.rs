@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec3};
-use luxel_bake::light::Lamp;
-use luxel_bake::scene::{Model, Mover, Surface, Wave, Waveform};
+use luxel_bake::light::{FIRE_STYLES, Lamp};
+use luxel_bake::scene::{Model, Mover, Surface};
 
 use crate::art::Palette;
 use crate::kit::{Builder, Paint, Wall, flat, lathe};
@@ -14,9 +14,7 @@ const CRYSTAL_MODEL: usize = 0;
 
 /// Adds the two styles that all fires share, and the models.
 pub fn prepare(b: &mut Builder, palette: &Palette) {
-    let flicker =
-        |(phase, rate)| Wave { form: Waveform::Noise, base: 0.6, amplitude: 0.4, phase, rate };
-    b.scene.styles = [(0.0, 0.16), (0.5, 0.19)].map(flicker).into();
+    b.scene.styles = FIRE_STYLES.into();
 
     let waist = |side: u8| (Vec2::from_angle(TAU * f32::from(side) / 6.0) * 13.0).extend(4.0);
     let facets = (0..6).flat_map(|side| {

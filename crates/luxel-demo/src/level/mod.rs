@@ -28,7 +28,6 @@ pub fn build() -> Builder {
     let b = &mut builder;
     let palette = Palette::new(b);
     b.scene.name = "demo".into();
-    b.rig.luxel_size = 8.0;
     b.rig.brightest = 0.98;
     b.rig.exposure = Some(to_linear(Vec3::splat(1.1 / HEADROOM)).x);
     b.rig.sky = Vec3::new(0.2, 0.22, 0.42);

@@ -11,7 +11,7 @@ mod patch;
 mod shape;
 mod tree;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use luxel_pack::{Branch, MAX_NODES, Section};
 use rayon::prelude::*;
 
@@ -44,18 +44,21 @@ impl Geometry {
         for (index, model) in scene.models.iter().enumerate() {
             faces.extend(faces_of(scene, &model.surfaces, Owner::Model(index), MODEL_SHARE));
         }
-        // A level with too many meshlets gets larger ones.
-        for coarseness in [1.0, 2.0, 5.0, 20.0, 1e6] {
+        let group = |coarseness| {
             let meshlets = cluster::meshlets(&faces, coarseness);
             let tree = Tree::new(&faces, &meshlets, scene.models.len());
-            if tree.nodes.len() <= MAX_NODES {
-                return Ok(Self { faces, meshlets, tree });
-            }
-        }
-        bail!(
-            "the level has {} polygons, too many for the {MAX_NODES} boxes of a pack",
-            faces.len()
-        )
+            (tree.nodes.len() <= MAX_NODES).then_some((meshlets, tree))
+        };
+        // A level with too many meshlets gets larger ones. The largest show soonest if none will do.
+        let larger = || {
+            let largest = group(1e6)?;
+            Some([2.0, 5.0, 20.0].into_iter().find_map(group).unwrap_or(largest))
+        };
+        let (meshlets, tree) = group(1.0).or_else(larger).with_context(|| {
+            let count = faces.len();
+            format!("the level has {count} polygons, too many for the {MAX_NODES} boxes of a pack")
+        })?;
+        Ok(Self { faces, meshlets, tree })
     }
 
     /// Each face of the level, with the nodes on the way to it.

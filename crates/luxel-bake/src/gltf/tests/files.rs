@@ -112,6 +112,21 @@ fn limits_are_kept_before_the_work_is_done() {
 }
 
 #[test]
+fn a_scene_is_refused_before_its_light_only_if_it_cannot_fit() {
+    let at = |index: u32| json!([index % 12 * 3, index / 12 % 3 * 3, index / 36 * 3]);
+    let cube = |file: File, index| file.with_node(json!({"mesh": 1, "translation": at(index)}));
+    let cubes = (0..400).fold(File::new(), cube);
+    let lit = cubes.lit();
+    let fits = |budget| crate::compile(&lit, &Options { budget, ..OPTIONS }, &|_| {}).is_ok();
+    let least = 4096 * accessor::partition_point(100, |steps| !fits(4096 * steps));
+    let import_into = |budget| {
+        cubes.saved(|path| import(path, Quality::Draft, &Options { budget, ..OPTIONS }).map(drop))
+    };
+    import_into(least).unwrap();
+    assert!(format!("{:#}", import_into(least / 2).unwrap_err()).contains("needs at least"));
+}
+
+#[test]
 fn a_glb_that_is_cut_short_is_refused() {
     let folder = TempDir::new().unwrap();
     let (path, bytes) = (folder.path().join("scene.glb"), glb(File::new()));
@@ -149,8 +164,8 @@ fn any_number_in_any_place_gives_a_pack_or_an_error() {
         .with_node(json!({"camera": 0, "translation": [1, 1, 3]}))
         .with_light(light, json!({"translation": [1, 1, 1]}))
         .with("scenes", json!([{"nodes": [0, 1, 2, 3], "extras": marks}]));
-    let options = crate::Options::for_chip(luxel_pack::Chip::Rp2040);
-    let bake = |path: &Path| crate::compile(&import(path, Quality::Draft)?, &options, &|_| {});
+    let bake =
+        |path: &Path| crate::compile(&import(path, Quality::Draft, &OPTIONS)?, &OPTIONS, &|_| {});
     file.saved(bake).unwrap();
     let mut refused = 0;
     for path in numbers(&file.0, "") {

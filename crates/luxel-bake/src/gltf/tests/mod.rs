@@ -18,6 +18,8 @@ use crate::facet::{self, Triangle, bounds};
 /// A square of 4 metres that faces glTF's +Z.
 const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [4.0, 4.0, 0.0], [0.0, 4.0, 0.0]];
 
+const OPTIONS: Options = Options::for_chip(crate::Chip::Rp2040);
+
 fn data_uri(bytes: &[u8]) -> String {
     format!(
         "data:application/octet-stream;base64,{}",
@@ -132,7 +134,7 @@ impl File {
 
     #[track_caller]
     fn lit(&self) -> Scene {
-        self.saved(|path| import(path, Quality::Draft)).unwrap()
+        self.saved(|path| import(path, Quality::Draft, &OPTIONS)).unwrap()
     }
 
     #[track_caller]
