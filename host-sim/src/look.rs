@@ -51,6 +51,15 @@ impl SwitchArgs {
     }
 }
 
+/// The arguments that give these settings, each after a space.
+pub fn arguments(mut settings: Settings) -> String {
+    let changed = |switch: Switch| {
+        let value = switch.turn(&mut settings, 0);
+        (switch.steps(settings) != 0).then(|| format!(" --set={}={value}", switch.name()))
+    };
+    Switch::ALL.into_iter().filter_map(changed).collect()
+}
+
 fn size(text: &str) -> Result<(u16, u16), String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=Screen::MAX_SIDE).contains(side));
     let sides =

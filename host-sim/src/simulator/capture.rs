@@ -8,11 +8,11 @@ use anyhow::Result;
 use luxel_math::Seconds;
 use luxel_walk::Snapshot;
 
-use crate::camera;
 use crate::film::{self, FilmKind};
 use crate::output::{Output, print, report};
 use crate::picture::Picture;
 use crate::source::PackFile;
+use crate::{camera, look};
 
 /// A recording stops by itself at this length.
 const MAX_FRAMES: usize = 120 * film::FRAME_RATE as usize;
@@ -37,8 +37,9 @@ impl Capture {
         let photograph = || {
             let (picture, _) = Picture::draw(&file.pack()?, &snapshot.clone().without_hud())?;
             let (path, frame) = (save("png", &picture.to_png()?)?, snapshot.frame());
-            let camera = camera::arguments(frame.camera);
-            print(&format!("{}: {camera} --time={}", path.display(), frame.time))
+            let (camera, switches) =
+                (camera::arguments(frame.camera), look::arguments(frame.settings));
+            print(&format!("{}: {camera} --time={}{switches}", path.display(), frame.time))
         };
         photograph().unwrap_or_else(|error| report(&error));
     }

@@ -19,7 +19,7 @@ Keys:
   Tab                 menu
   1 to 7              switch a technique (Shift: backwards)
   8                   wireframe, lightmaps, mip levels, stencil, overdraw
-  P                   save a picture, and print its camera
+  P                   save a picture, and print its arguments
   R                   start or stop recording a GIF (Shift: a PNG)
   Esc                 quit";
 

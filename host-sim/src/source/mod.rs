@@ -1,22 +1,25 @@
 //! Getting a pack: from a file, by baking, or the built-in demo.
 
+mod pack_file;
+mod values;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
+use luxel_bake::Options;
 use luxel_bake::light::Quality;
 use luxel_bake::scene::Scene;
 use luxel_board::{Board, PACK_OFFSET};
-use luxel_pack::{Chip, MAGIC, Pack};
+use luxel_pack::{Chip, MAGIC};
 use luxel_texture::Format;
-use zerocopy::IntoBytes;
 
-/// The most that either chip can address.
-const MAX_FLASH: usize = 16 << 20;
+pub use pack_file::PackFile;
+use values::{MAX_FLASH, flash_size};
+pub use values::{chip_name, one_of};
 
 /// The arguments of every command that takes a pack.
 #[derive(Clone, Default, clap::Args)]
@@ -90,8 +93,7 @@ impl Source {
         let read = || {
             let mut bytes = Vec::new();
             File::open(path)?.take(MAX_FLASH as u64).read_to_end(&mut bytes)?;
-            let file = PackFile::new(&bytes);
-            anyhow::Ok(PackFile { length: file.pack()?.bytes().len(), ..file })
+            PackFile::checked(&bytes)
         };
         read().with_context(|| format!("cannot open {name}"))
     }
@@ -104,29 +106,35 @@ impl Source {
         ensure!(board.carries(chip), "this board cannot carry an {}", chip_name(chip));
         let budget =
             self.flash.map_or(board.pack_capacity(chip), |size| size - PACK_OFFSET as usize);
-        let options = luxel_bake::Options { chip, budget, texture_format: self.texture_format };
+        let options = Options { chip, budget, texture_format: self.texture_format };
 
         let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
         spinner.set_style(ProgressStyle::with_template("{spinner} {elapsed} {msg}")?);
         spinner.enable_steady_tick(Duration::from_millis(100));
         let progress = |stage: &str| spinner.set_message(stage.to_owned());
-        let scene = self.import(quality, &progress)?;
+        let scene = self.import(quality, &options, &progress)?;
         let baked = luxel_bake::compile(&scene, &options, &progress)?;
         spinner.finish_and_clear();
         baked.notes.iter().for_each(|note| eprintln!("note: {note}"));
         Ok(PackFile::new(&baked.pack))
     }
 
-    fn import(&self, quality: Quality, progress: &dyn Fn(&str)) -> Result<Scene> {
+    fn import(
+        &self,
+        quality: Quality,
+        options: &Options,
+        progress: &dyn Fn(&str),
+    ) -> Result<Scene> {
         if !self.paths.is_empty() && !self.has_drafts() {
             progress("reading the map");
             return luxel_bake::quake::import(&self.paths, self.map.as_deref(), self.world_only);
         }
         ensure!(self.map.is_none(), "--map needs a game folder or a .pk3 to look in");
+        ensure!(!self.world_only, "--world-only needs a Quake III map");
         progress("baking the light");
         match &self.paths[..] {
             [] => Ok(luxel_demo::scene()),
-            [path] => luxel_bake::gltf::import(path, quality),
+            [path] => luxel_bake::gltf::import(path, quality, options),
             _ => bail!("a glTF scene is baked alone: name no other source with it"),
         }
     }
@@ -148,59 +156,4 @@ fn is_pack(path: &Path) -> std::io::Result<bool> {
         return Ok(start == MAGIC || has_extension(path, "lxl"));
     }
     Ok(false)
-}
-
-pub fn chip_name(chip: Chip) -> &'static str {
-    match chip {
-        Chip::Rp2040 => "rp2040",
-        Chip::Rp2350 => "rp2350",
-    }
-}
-
-/// Parses the name of one of `values`, and lists them in the help.
-pub fn one_of<T: Copy + Send + Sync + 'static, const COUNT: usize>(
-    values: [T; COUNT],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(values.map(name)).try_map(move |text| {
-        values.into_iter().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown")
-    })
-}
-
-fn flash_size(text: &str) -> Result<usize, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let bytes = match (number.trim().parse::<f64>(), unit) {
-        (Ok(number), "" | "b") => number,
-        (Ok(number), "k" | "kb" | "kib") => number * 1024.0,
-        (Ok(number), "m" | "mb" | "mib") => number * 1024.0 * 1024.0,
-        _ => return Err("give a size such as 4M or 1536K".into()),
-    } as usize;
-    if bytes <= PACK_OFFSET as usize || bytes > MAX_FLASH {
-        return Err("give a size over 256K, which the firmware takes, and up to 16M".into());
-    }
-    Ok(bytes)
-}
-
-/// A pack's bytes, aligned as they are in flash.
-#[derive(Clone)]
-pub struct PackFile {
-    words: Vec<u32>,
-    length: usize,
-}
-
-impl PackFile {
-    pub fn new(bytes: &[u8]) -> Self {
-        let mut words = vec![0; bytes.len().div_ceil(4)];
-        words.as_mut_bytes()[..bytes.len()].copy_from_slice(bytes);
-        Self { words, length: bytes.len() }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.words.as_bytes()[..self.length]
-    }
-
-    pub fn pack(&self) -> Result<Pack<'_>> {
-        Ok(Pack::open(self.bytes())?)
-    }
 }

@@ -42,6 +42,14 @@ fn a_missing_map_gets_the_names_that_there_are() {
 }
 
 #[test]
+fn an_option_for_maps_is_refused_where_it_would_do_nothing() {
+    let folder = Folder::new();
+    folder.write_triangle(1.0);
+    folder.fail_to_bake(&["scène.gltf", "--map", "crypt"], "--map needs");
+    folder.fail_to_bake(&["scène.gltf", "--world-only"], "--world-only needs");
+}
+
+#[test]
 fn a_damaged_archive_is_named() {
     let folder = Folder::new();
     folder.write("broken.pk3", b"PK\x03\x04 and no more");

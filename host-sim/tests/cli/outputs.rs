@@ -61,6 +61,39 @@ fn an_output_never_replaces_an_input() {
 }
 
 #[test]
+fn a_source_that_is_named_as_the_output_by_mistake_is_kept() {
+    let folder = Folder::new();
+    for name in ["scene.glb", "map.PK3", "firmware/rp2040.elf"] {
+        folder.write(name, b"mine");
+        folder.fail(&["bake", "-o", name], "something that Luxel reads");
+        assert_eq!(folder.read(name), b"mine");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_outlast_an_output() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    let shot = |name| ["shot", "room.lxl", "-o", name];
+    let set_mode = |mode| set_permissions(folder.path("own.png"), Permissions::from_mode(mode));
+    symlink("own.png", folder.path("link.png")).unwrap();
+    folder.fail(&shot("link.png"), "not a plain file");
+    folder.write("own.png", b"earlier");
+    set_mode(0o400).unwrap();
+    folder.fail(&shot("link.png"), "read-only");
+    set_mode(0o600).unwrap();
+    folder.succeed(&shot("link.png"));
+    assert!(folder.path("link.png").is_symlink() && folder.read("own.png") != b"earlier");
+    assert_eq!(folder.path("own.png").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+    symlink("room.lxl", folder.path("input.png")).unwrap();
+    folder.fail(&shot("input.png"), "it is also an input");
+}
+
+#[test]
 fn a_recording_is_a_gif_or_a_png_that_moves() {
     let folder = Folder::new();
     let record = ["record", "room.lxl", "--seconds=1", "--fps=15", "--size=64x48", "-o"];

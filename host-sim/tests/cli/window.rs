@@ -108,12 +108,15 @@ impl Session {
         photograph
     }
 
-    /// Whether `luxel shot` draws what the window shows, given the same camera and `options`.
-    fn agrees_with_shot(&self, options: &[&str]) -> bool {
+    /// `luxel shot` must draw what the window shows from the arguments that it prints. Returns
+    /// those that are not the camera's.
+    #[track_caller]
+    fn switches(&self) -> String {
         let Photograph { file, arguments, .. } = self.photograph();
-        let camera: Vec<_> = arguments.iter().map(String::as_str).collect();
-        self.folder.succeed(&[&["shot", "room.lxl", "-o", "shot.png"], options, &camera].concat());
-        self.folder.read(&file) == self.folder.read("shot.png")
+        let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+        self.folder.succeed(&[&["shot", "room.lxl", "-o", "shot.png"], &arguments[..]].concat());
+        assert!(self.folder.read(&file) == self.folder.read("shot.png"), "{arguments:?}");
+        arguments[4..].join(" ")
     }
 
     fn quit(mut self) {
@@ -168,13 +171,12 @@ fn keys_and_the_mouse_steer() {
 #[test]
 fn the_menu_and_the_digits_switch_techniques() {
     let Some(window) = Session::start(&["room.lxl", "--no-estimate", "--yaw=30"]) else { return };
-    assert!(window.agrees_with_shot(&[]));
+    assert_eq!(window.switches(), "");
     window.xdotool("key 8");
-    assert!(window.agrees_with_shot(&["--set=inspect=wireframe"]));
-    assert!(!window.agrees_with_shot(&[]));
+    assert_eq!(window.switches(), "--set=inspect=wireframe");
     window.xdotool("key shift+8 Tab Up Down Left Escape");
-    assert!(window.agrees_with_shot(&["--set=inspect=overdraw"]));
-    assert!(!window.agrees_with_shot(&[]));
+    assert_eq!(window.switches(), "--set=inspect=overdraw");
+    assert!(window.folder.read("luxel-1.png") != window.folder.read("shot.png"));
     window.quit();
 }
 
@@ -188,7 +190,7 @@ fn a_saved_source_is_reloaded_and_a_broken_one_is_survived() {
     window.folder.write("room.lxl", &room("repainted", [40, 40, 200]));
     window.wait_for_title("repainted");
     assert_eq!(window.photograph().eye, [10.0, 20.0, 30.0]);
-    assert!(window.agrees_with_shot(&[]));
+    assert_eq!(window.switches(), "");
     window.quit();
 }
 
