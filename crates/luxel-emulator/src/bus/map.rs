@@ -197,7 +197,7 @@ impl Bus {
             (Block::Clocks, _) => self.clocks.write(register, value)?,
             (Block::Crystal, _) => self.clocks.write_crystal(register, value, nanoseconds)?,
             (Block::Pll(index), _) => self.clocks.plls[index].write(register, value)?,
-            (Block::Regulator, 0) => register.store(&mut self.clocks.regulator, value),
+            (Block::Regulator, 0) => self.clocks.write_regulator(register, value, nanoseconds),
             (Block::Resets, 0) => self.write_resets(register, value)?,
             (Block::PowerStates, 4) => self.write_forced_off(register, value)?,
             // The watchdog's CTRL, while it leaves the watchdog off.

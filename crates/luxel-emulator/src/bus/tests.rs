@@ -1,4 +1,4 @@
-//! What accesses cost. `docs/timing-model.md` gives the source of each figure.
+//! What accesses cost, and which are refused. `docs/timing-model.md` gives the source of each figure.
 
 use super::Bus;
 use super::memory::{FLASH, RAM};
@@ -94,4 +94,53 @@ fn a_register_that_is_not_modelled_is_a_fault() {
     let mut bus = bus(Chip::Rp2040, 100);
     bus.read::<4>(PIO);
     assert_eq!(bus.fault, Some(Fault::Address(PIO)));
+}
+
+/// The fault of the last of these writes, which are `pause` cycles apart. The others must work.
+fn last_fault(mut bus: Bus, pause: u64, writes: &[(u32, u32)]) -> Option<Fault> {
+    for &(address, value) in writes {
+        assert_eq!(bus.fault, None);
+        bus.now += pause;
+        bus.write::<4>(address, value);
+    }
+    bus.fault
+}
+
+#[test]
+fn the_rp2040_reaches_200_mhz_only_a_millisecond_after_its_core_is_raised() {
+    const PLL: u32 = 0x4002_8000;
+    let (crystal, resets) = ([(0x4002_400c, 0), (0x4002_4000, 0xfab << 12)], [(0x4000_c000, 0)]);
+    let pll = [(PLL + 8, 100), (PLL + 12, 0x6_1000), (PLL + 4, 0)];
+    let (raise, leave, switch) = ((0x4006_4000, 0xc1), (0x4006_4000, 0xb1), (0x4000_803c, 1));
+    for (regulator, pause, works) in
+        [(leave, 7000, false), (raise, 6000, false), (raise, 7000, true)]
+    {
+        let writes = [&crystal[..], &resets, &pll, &[regulator, switch]].concat();
+        match last_fault(bus(Chip::Rp2040, 100), pause, &writes) {
+            Some(Fault::Clock { hz: 200_000_000, .. }) => assert!(!works),
+            fault => assert_eq!((fault, works), (None, true)),
+        }
+    }
+}
+
+#[test]
+fn spi_must_be_off_while_its_format_changes() {
+    const SPI: u32 = 0x4003_c000;
+    let writes = [(0x4000_c000, 0), (SPI, 7), (SPI + 4, 2), (SPI, 15)];
+    assert!(matches!(last_fault(bus(Chip::Rp2040, 100), 0, &writes), Some(Fault::Misuse(_))));
+}
+
+#[test]
+fn a_pull_down_cannot_lower_an_rp2350s_input() {
+    const PULLED_UP: u32 = 0x4a;
+    const PULLED_DOWN: u32 = 0x46;
+    for (chip, resets, pad, level) in
+        [(Chip::Rp2040, 0x4000_c000, 0x4001_c004, 0), (Chip::Rp2350, 0x4002_0000, 0x4003_8004, 1)]
+    {
+        let mut bus = bus(chip, 100);
+        for (address, value) in [(resets, 0), (pad, PULLED_UP), (pad, PULLED_DOWN)] {
+            bus.write::<4>(address, value);
+        }
+        assert_eq!(bus.read::<4>(0xd000_0004) & 1, level);
+    }
 }

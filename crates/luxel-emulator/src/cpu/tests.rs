@@ -1,5 +1,7 @@
 //! The interpreter against the libraries' cores, which were written apart from it.
 
+use fastrand::Rng;
+
 use super::op::Kind;
 use super::{Code, Core, Cpu, M0Plus, M33, PC};
 use crate::bus::Bus;
@@ -10,31 +12,22 @@ use crate::{Board, Chip, Panel};
 const STRIDE: usize = 16;
 const NOP: u16 = 0xbf00;
 
-struct Random(u64);
-
-impl Random {
-    fn word(&mut self) -> u32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 32) as u32
-    }
-
-    /// Often an address in RAM, a short shift or the edge of a range.
-    fn operand(&mut self) -> u32 {
-        match self.word() % 8 {
-            0..3 => RAM + 0x1_0000 + self.word() % 0x1000 * 4,
-            3 | 4 => self.word() % 40,
-            5 => [0, 1 << 31, u32::MAX, u32::MAX >> 1][self.word() as usize % 4],
-            _ => self.word(),
-        }
+/// Often an address in RAM, a short shift or the edge of a range.
+fn operand(random: &mut Rng) -> u32 {
+    match random.u8(..8) {
+        0..3 => RAM + 0x1_0000 + 4 * random.u32(..0x1000),
+        3 | 4 => random.u32(..40),
+        5 => [0, 1 << 31, u32::MAX, u32::MAX >> 1][random.usize(..4)],
+        _ => random.u32(..),
     }
 }
 
 /// Runs each case's first `steps` instructions on both, and returns how many could be compared.
 fn compare<C: Cpu>(cases: &[[u16; 3]], steps: usize) -> usize {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     let halfwords = cases.iter().flat_map(|case| case.iter().chain(&[NOP; STRIDE / 2 - 3]));
     let flash: Vec<u8> = halfwords.flat_map(|halfword| halfword.to_le_bytes()).collect();
-    let contents: Vec<u8> = (0..0x2_0000).map(|_| random.word() as u8 | 1).collect();
+    let contents: Vec<u8> = (0..0x2_0000).map(|_| random.u8(..) | 1).collect();
     let [mut bus, mut library_bus] = [(); 2].map(|()| {
         let mut bus = Bus::new(&Board::new(C::CHIP, Panel::PICO_DISPLAY_2), &flash);
         bus.flash_waits = false;
@@ -48,9 +41,9 @@ fn compare<C: Cpu>(cases: &[[u16; 3]], steps: usize) -> usize {
         if matches!(kind, Kind::Other | Kind::Request | Kind::IfThen | Kind::Synchronise) {
             continue;
         }
-        let mut registers: [u32; 16] = std::array::from_fn(|_| random.operand());
+        let mut registers: [u32; 16] = std::array::from_fn(|_| operand(&mut random));
         (registers[13], registers[PC]) = (RAM + 0x1_8000, start);
-        let status = random.word() & 0xf000_0000 | 1 << 24;
+        let status = random.u32(..) & 0xf000_0000 | 1 << 24;
         (*core.registers(), *library.registers(), *library.status()) =
             (registers, registers, status);
         core.set_status(status);
@@ -92,12 +85,12 @@ fn every_narrow_instruction() -> Vec<[u16; 3]> {
 }
 
 fn wide_instructions(count: usize) -> Vec<[u16; 3]> {
-    let mut random = Random(2);
+    let mut random = Rng::with_seed(2);
     let case = |_| {
         // Many encodings need ones or zeros in the second halfword.
-        let forced = [0, 0, 0xf000, 0xf080][random.word() as usize % 4];
-        let allowed = [0xffff, 0xffff, 0xff0f, 0xf01f][random.word() as usize % 4];
-        [0xe800 + (random.word() % 0x1400) as u16, random.word() as u16 & allowed | forced, NOP]
+        let forced = [0, 0, 0xf000, 0xf080][random.usize(..4)];
+        let allowed = [0xffff, 0xffff, 0xff0f, 0xf01f][random.usize(..4)];
+        [random.u16(0xe800..0xfc00), random.u16(..) & allowed | forced, NOP]
     };
     (0..count).map(case).collect()
 }

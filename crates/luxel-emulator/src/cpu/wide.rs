@@ -15,7 +15,7 @@ pub fn decode(address: u32, bits: u32) -> Op {
     let (instruction, is) = (Instruction(bits), |mask: u32, pattern: u32| bits & mask == pattern);
     let op = match bits >> 24 {
         0xe8 | 0xe9 if !bit(bits, 22) => instruction.many(),
-        0xe8 if is(0xf0_ffe0, 0xd0_f000) => Some(instruction.table(address)),
+        0xe8 if is(0xf0_ffe0, 0xd0_f000) && !is(0xf, 0xf) => Some(instruction.table(address)),
         0xe8 | 0xe9 => instruction.pair(),
         0xea | 0xeb => instruction.with_shifted_register(),
         0xf0..=0xf7 if bit(bits, 15) => instruction.jump(address),

@@ -10,7 +10,10 @@ const REFERENCE: usize = 4;
 const SYSTEM: usize = 5;
 const PERIPHERAL: usize = 6;
 const ENABLE: u32 = 11;
+const FROM_RING_OSCILLATOR: u32 = 2 << 5 | 1;
 const VOLTS_1_15: u32 = 0b1100;
+/// What the Pico SDK gives the regulator.
+const SETTLING_NANOSECONDS: u64 = 1_000_000;
 
 /// Converts between system clock cycles and nanoseconds, across changes of frequency.
 pub struct Timebase {
@@ -104,6 +107,8 @@ pub struct Clocks {
     crystal_stable_at: Option<u64>,
     /// The RP2040's VREG register.
     pub regulator: u32,
+    /// When the core's supply reaches 1.15 V, in nanoseconds, while it is set that high.
+    raised_at: Option<u64>,
     pub reference_hz: u32,
     pub system_hz: u32,
     pub peripheral_hz: u32,
@@ -111,14 +116,21 @@ pub struct Clocks {
 
 impl Clocks {
     pub fn new(chip: Chip) -> Self {
+        let mut generators = [Generator { control: 0, divisor: 1 << chip.pick(8, 16) }; 10];
+        if chip == Chip::Rp2350 {
+            // As the ROM of A3 and later leaves them, but with the slower ring oscillator of A2.
+            generators[SYSTEM].control = FROM_RING_OSCILLATOR;
+            generators[REFERENCE].divisor *= 5;
+        }
         Self {
             chip,
-            generators: [Generator { control: 0, divisor: 1 << chip.pick(8, 16) }; 10],
+            generators,
             plls: [Pll::RESET; 2],
             crystal_control: 0,
             crystal_startup: 0xc4,
             crystal_stable_at: None,
             regulator: 0xb1,
+            raised_at: None,
             reference_hz: ring_oscillator_hz(chip),
             system_hz: ring_oscillator_hz(chip),
             peripheral_hz: 0,
@@ -185,6 +197,12 @@ impl Clocks {
         Ok(())
     }
 
+    pub fn write_regulator(&mut self, register: Register, value: u32, now: u64) {
+        register.store(&mut self.regulator, value);
+        let is_raised = field(self.regulator, 4, 4) >= VOLTS_1_15;
+        self.raised_at = is_raised.then(|| self.raised_at.unwrap_or(now + SETTLING_NANOSECONDS));
+    }
+
     /// Works out the frequencies from the registers, and checks them against the ratings.
     pub fn derive(&mut self, now: u64) -> Result<(), Fault> {
         let running = self.crystal_stable_at.is_some_and(|at| now >= at);
@@ -218,7 +236,7 @@ impl Clocks {
             return Err(Fault::Misuse("clk_sys has stopped: its source is not running"));
         }
         (self.reference_hz, self.system_hz) = (reference, system);
-        self.check_rating()
+        self.check_rating(now)
     }
 
     fn divided(&self, index: usize, hz: u32) -> u32 {
@@ -226,10 +244,10 @@ impl Clocks {
         scaled.checked_div(self.generators[index].divisor.into()).unwrap_or(0) as u32
     }
 
-    fn check_rating(&self) -> Result<(), Fault> {
+    fn check_rating(&self, now: u64) -> Result<(), Fault> {
         let (what, limit) = match self.chip {
-            Chip::Rp2040 if field(self.regulator, 4, 4) < VOLTS_1_15 => {
-                ("clk_sys with the core below 1.15 V", 133_000_000)
+            Chip::Rp2040 if self.raised_at.is_none_or(|at| now < at) => {
+                ("clk_sys before the core has settled at 1.15 V", 133_000_000)
             }
             chip => ("clk_sys", chip.pick(200_000_000, 150_000_000)),
         };

@@ -89,7 +89,10 @@ impl Gpio {
 
     fn sample(&mut self) {
         for (pin, &pad) in (0..).zip(&self.pads) {
-            let outside = !bit(self.grounded, pin) && (bit(self.raised, pin) || bit(pad, PULL_UP));
+            // Erratum RP2350-E9: an input that has been high leaks more than its pull-down takes.
+            let is_stuck = self.chip == Chip::Rp2350 && bit(self.input, pin);
+            let rests_high = bit(pad, PULL_UP) || is_stuck;
+            let outside = !bit(self.grounded, pin) && (bit(self.raised, pin) || rests_high);
             let high = self.driven(pin as u8).unwrap_or(outside) && bit(pad, INPUT_ENABLE);
             let level: u128 = if high { 2 } else { 1 };
             let edge = if high == bit(self.input, pin) { 0 } else { level << 2 };

@@ -134,6 +134,9 @@ impl Spi {
             0x00 | 0x04 | 0x10 if self.shifting.is_some() => {
                 return Err(Fault::Misuse("SPI was reconfigured while it was sending"));
             }
+            0x00 | 0x10 if self.enabled() => {
+                return Err(Fault::Misuse("SPI was reconfigured while it was enabled"));
+            }
             0x00 => register.store(&mut self.format, value),
             0x04 => register.store(&mut self.control, value),
             0x08 if self.fifo.len() == FIFO_DEPTH => {

@@ -20,6 +20,9 @@ pub enum PanelFault {
     /// CS or DC moved before the last bit had left.
     #[error("{0} changed while SPI was still sending")]
     PinMoved(&'static str),
+    /// CS was high too briefly.
+    #[error("CS was high for {0} ns, and needs 40")]
+    ShortDeselect(u64),
     /// DC is not an output.
     #[error("a byte came while DC was not driven")]
     FloatingDataCommand,

@@ -17,6 +17,7 @@ pub use glass::Picture;
 use glass::{COLUMNS, Glass, ROWS, exchanged};
 
 const RESET_PULSE: u64 = 10_000;
+const DESELECT_PULSE: u64 = 40;
 /// From a reset or a change of sleep mode to any command.
 const COMMAND_DELAY: u64 = 5_000_000;
 /// From a reset or a change of sleep mode to the next change of sleep mode.
@@ -65,6 +66,7 @@ pub struct Display {
     glass: Glass,
     /// When RST fell, or else when the last reset or change of sleep mode was.
     disturbed_at: u64,
+    deselected_at: Option<u64>,
     frame: Option<(Picture, Duration)>,
 }
 
@@ -95,7 +97,15 @@ impl Display {
     /// A panel at power-on, which counts as a reset.
     pub fn new(panel: Panel) -> Self {
         let (pins, state) = Default::default();
-        Self { panel, pins, state, glass: Glass::new(panel), disturbed_at: 0, frame: None }
+        Self {
+            panel,
+            pins,
+            state,
+            glass: Glass::new(panel),
+            disturbed_at: 0,
+            deselected_at: None,
+            frame: None,
+        }
     }
 
     pub fn has_frame(&self) -> bool {
@@ -149,6 +159,13 @@ impl Display {
         }
         if sending && pins.selected && pins.data != before.data {
             return Err(PanelFault::PinMoved("DC"));
+        }
+        match (before.selected, pins.selected, self.deselected_at) {
+            (true, false, _) => self.deselected_at = Some(now),
+            (false, true, Some(at)) if now - at < DESELECT_PULSE => {
+                return Err(PanelFault::ShortDeselect(now - at));
+            }
+            _ => {}
         }
         if pins.reset != before.reset {
             let pulse = now - self.disturbed_at;

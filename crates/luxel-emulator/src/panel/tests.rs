@@ -129,6 +129,15 @@ fn cs_and_dc_must_hold_still_while_bits_are_sent() {
 }
 
 #[test]
+fn cs_must_stay_high_for_40_ns() {
+    for (length, result) in [(39, Err(PanelFault::ShortDeselect(39))), (40, Ok(()))] {
+        let Driver { mut display, now } = started();
+        display.set_pins(Pins { selected: false, ..IDLE }, false, now).unwrap();
+        assert_eq!(display.set_pins(IDLE, false, now + length), result);
+    }
+}
+
+#[test]
 fn dc_must_be_driven_and_an_unselected_panel_hears_nothing() {
     let Driver { mut display, now } = started();
     display.set_pins(Pins { data: None, ..IDLE }, false, now).unwrap();
