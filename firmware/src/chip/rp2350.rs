@@ -53,16 +53,21 @@ pub fn prepare_for_full_speed() {
 #[inline(never)]
 fn start_continuous_read() {
     const COOLDOWN_1_RX_DELAY_2_DIVIDER_2: u32 = 1 << 30 | 2 << 8 | 2;
+    /// The SDK's setting leaves chip select high for 6.7 ns, and the flash needs 10.
+    const DESELECT_1_LONGER: u32 = 1 << 12;
+    /// Longer than a fetch and the cooldown after it, as the timing may change only while idle.
+    const TURNS_UNTIL_IDLE: u32 = 1024;
     const STAY_IN_THIS_MODE: u32 = 0xa0 << 8;
     /// Address, 8 mode bits, 16 dummy bits and data, all four bits wide.
     const FORMAT: u32 = 2 << 2 | 2 << 4 | 2 << 6 | 2 << 8 | 2 << 14 | 4 << 16;
     const WITH_COMMAND: u32 = 1 << 12;
     const UNCACHED_FLASH: u32 = 0x1400_0000;
     // SAFETY: the flash must see no other read until this ends. It is assembly in RAM, core 1 is
-    // off, no interrupt is enabled, and the first barrier ends any fetch that is under way.
+    // off, no interrupt is enabled, and the loop outlasts any fetch that is under way.
     unsafe {
         core::arch::asm!(
-            "dsb", "isb",
+            "2: subs {turns}, #1",
+            "bne 2b",
             "str {timing}, [{qmi}, #0x0c]",
             "str {command}, [{qmi}, #0x14]",
             "str {first_format}, [{qmi}, #0x10]",
@@ -71,13 +76,14 @@ fn start_continuous_read() {
             "dsb",
             "str {format}, [{qmi}, #0x10]",
             "dsb", "isb",
+            turns = inout(reg) TURNS_UNTIL_IDLE => _,
             qmi = in(reg) pac::QMI::PTR,
-            timing = in(reg) COOLDOWN_1_RX_DELAY_2_DIVIDER_2,
+            timing = in(reg) COOLDOWN_1_RX_DELAY_2_DIVIDER_2 | DESELECT_1_LONGER,
             command = in(reg) STAY_IN_THIS_MODE | u32::from(QUAD_READ),
             first_format = in(reg) FORMAT | WITH_COMMAND,
             format = in(reg) FORMAT,
             flash = inout(reg) UNCACHED_FLASH => _,
-            options(nostack, preserves_flags),
+            options(nostack),
         );
     }
 }
