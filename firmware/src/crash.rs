@@ -1,8 +1,9 @@
 //! Panics and faults: shown on the panel, and logged.
 
 use crate::card::Card;
+use crate::dma::Channel;
 use crate::link::Link;
-use crate::{chip, flash, wire};
+use crate::{chip, flash};
 use core::fmt::Arguments;
 use core::panic::PanicInfo;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -74,7 +75,7 @@ fn stop(message: Arguments) -> ! {
 fn draw(card: &Card) {
     let board = flash::settings().unwrap_or_default().board;
     let (link, screen) = (Link::new(&board.pins), board.screen());
-    while wire::is_sending() {}
+    while Channel::Wire.is_busy() {}
     link.begin_rows(board.panel.window().rows);
     let mut buffer = [0; Controller::COLUMNS as usize];
     let pixels = &mut buffer[..screen.line_length().into()];

@@ -70,9 +70,9 @@ impl Link {
 
     /// The register that DMA should write, and the request that paces it.
     #[inline(always)]
-    pub fn dma_target(&self) -> (u32, TREQ_SEL_A) {
+    pub fn dma_target(&self) -> (*mut u32, TREQ_SEL_A) {
         let request = if self.pins.spi() == 0 { TREQ_SEL_A::SPI0_TX } else { TREQ_SEL_A::SPI1_TX };
-        (self.spi().sspdr().as_ptr() as u32, request)
+        (self.spi().sspdr().as_ptr(), request)
     }
 
     /// Raising CS first makes the panel count bits afresh, so noise spoils one frame at most.

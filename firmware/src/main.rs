@@ -8,6 +8,7 @@ mod card;
 mod chip;
 mod clocks;
 mod crash;
+mod dma;
 mod flash;
 mod gpio;
 mod link;

@@ -1,13 +1,12 @@
 //! Sending bands to the panel by DMA.
 
-use crate::chip::{hal::pac, registers};
+use crate::dma::Channel;
 use crate::gpio::Pin;
 use crate::link::Link;
 use crate::time::microseconds;
 use core::ops::Range;
 use core::sync::atomic::{Ordering, fence};
 
-const CHANNEL: u8 = 0;
 /// Two refreshes, in microseconds. A frame that takes longer to send tears wherever it starts, so
 /// waiting for TE would only slow it further.
 const LONGEST_UNTORN_FRAME: u32 = 33_000;
@@ -51,10 +50,8 @@ enum State {
 
 impl Wire {
     /// `DMA_IRQ_0` must then call [`Wire::finish`], and `IO_IRQ_BANK0` [`Wire::refresh_began`].
-    #[allow(unsafe_code)]
     pub fn new(link: Link, tearing: Option<Pin>, rows: [u16; 2]) -> Self {
-        // SAFETY: the only other channel has `DMA_IRQ_1`.
-        registers().DMA.inte0().write(|channels| unsafe { channels.bits(1 << CHANNEL) });
+        Channel::Wire.enable_interrupt();
         let state = State::Idle;
         Self {
             link,
@@ -107,12 +104,10 @@ impl Wire {
     }
 
     /// Gives back the band, if DMA is done with it.
-    #[allow(unsafe_code)]
     pub fn finish(&mut self) -> Option<Band> {
-        // SAFETY: this lowers the channel's interrupt and no other.
-        registers().DMA.ints0().write(|channels| unsafe { channels.bits(1 << CHANNEL) });
+        Channel::Wire.lower_interrupt();
         match core::mem::replace(&mut self.state, State::Idle) {
-            State::Sending(band) if !is_sending() => {
+            State::Sending(band) if !Channel::Wire.is_busy() => {
                 if self.ends_frame(&band) {
                     self.lines_sent = 0;
                     self.frame_span = microseconds().wrapping_sub(self.frame_start);
@@ -140,28 +135,12 @@ impl Wire {
         let pixels = &band.buffer[..band.pixels];
         let (target, request) = self.link.dma_target();
         fence(Ordering::Release);
-        // SAFETY: DMA reads only the band, which stays in `state` until it is done, and writes
-        // only the SPI controller. A channel that chains to itself does not chain.
+        // SAFETY: the band stays in `state` until DMA is done, and the target is a register.
         unsafe {
-            channel().ch_read_addr().write(|address| address.bits(pixels.as_ptr() as u32));
-            channel().ch_write_addr().write(|address| address.bits(target));
-            channel().ch_trans_count().write(|count| count.bits(pixels.len() as u32));
-            channel().ch_ctrl_trig().write(|control| {
-                control.data_size().size_halfword().incr_read().set_bit();
-                control.treq_sel().variant(request).chain_to().bits(CHANNEL).en().set_bit()
+            Channel::Wire.start(pixels, target, |control| {
+                control.data_size().size_halfword().treq_sel().variant(request)
             });
         }
         self.state = State::Sending(band);
     }
-}
-
-/// Whether DMA is reading a band.
-pub fn is_sending() -> bool {
-    channel().ch_ctrl_trig().read().busy().bit_is_set()
-}
-
-#[allow(unsafe_code)]
-fn channel() -> &'static pac::dma::CH {
-    // SAFETY: the registers are always there, and nothing else uses this channel.
-    unsafe { &*pac::DMA::PTR }.ch(CHANNEL.into())
 }
