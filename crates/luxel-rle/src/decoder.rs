@@ -1,3 +1,5 @@
+//! Decoding a stream.
+
 use crate::{Error, Form, Reader, Run};
 
 /// Decodes data that arrives in pieces, cut anywhere, into buffers of any length.

@@ -1,3 +1,5 @@
+//! What can go wrong.
+
 /// Why coding failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

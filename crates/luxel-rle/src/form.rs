@@ -1,4 +1,6 @@
-use crate::{Error, Reader};
+//! The two codes, and encoding.
+
+use crate::{Error, Reader, run_length};
 
 const ESCAPE: u8 = b'!';
 /// PCX marks a count by its top two bits.
@@ -29,8 +31,8 @@ impl Form {
     pub const fn max_encoded_len(self, len: usize) -> usize {
         match self {
             // Every second byte is a `!`, and so are the first and last.
-            Self::Escape => 2 * len + len % 2,
-            Self::Pcx => 2 * len,
+            Self::Escape => len.saturating_mul(2).saturating_add(len % 2),
+            Self::Pcx => len.saturating_mul(2),
         }
     }
 
@@ -39,38 +41,10 @@ impl Form {
     /// Pieces that are encoded one after another decode as one, so this also encodes a stream.
     pub fn encode(self, input: &[u8], out: &mut [u8]) -> Result<usize, Error> {
         let left = match self {
-            Self::Escape => Self::Escape.encode_as(input, out),
-            Self::Pcx => Self::Pcx.encode_as(input, out),
+            Self::Escape => encode::<true>(input, out),
+            Self::Pcx => encode::<false>(input, out),
         };
         Ok(out.len() - left.ok_or(Error::OutputFull)?)
-    }
-
-    /// Returns the room that is left. With `self` a constant, each form gets its own loop.
-    #[inline(always)]
-    fn encode_as(self, input: &[u8], out: &mut [u8]) -> Option<usize> {
-        let (mut input, mut out) = (input.iter(), out.iter_mut());
-        let mut put = |byte| out.next().map(|place| *place = byte);
-        while let Some(&value) = input.next() {
-            let rest = input.as_slice();
-            let is_worth_a_code = match self {
-                Self::Escape => {
-                    matches!(*rest, [second, third, ..] if second == value && third == value)
-                }
-                Self::Pcx => rest.first() == Some(&value),
-            };
-            if !is_worth_a_code && !self.starts_code(value) {
-                put(value)?;
-                continue;
-            }
-            let longest = if self == Self::Escape { u8::MAX } else { !PCX_COUNT };
-            let more = repeats(&rest[..rest.len().min(usize::from(longest) - 1)], value);
-            input = rest[more..].iter();
-            match self {
-                Self::Escape => put(ESCAPE).and(put(value)).and(put(more as u8 + 1))?,
-                Self::Pcx => put(PCX_COUNT | (more as u8 + 1)).and(put(value))?,
-            }
-        }
-        Some(out.len())
     }
 
     /// Decodes all of `input` into the start of `out` and returns the length.
@@ -116,16 +90,45 @@ impl Form {
     }
 }
 
-/// How many of `bytes` equal `value` before one does not. It tests the length once for eight.
-#[inline(always)]
-fn repeats(bytes: &[u8], value: u8) -> usize {
-    let differs = |&byte: &u8| byte != value;
-    let mut rest = bytes;
-    while let Some((eight, others)) = rest.split_first_chunk::<8>() {
-        if let Some(index) = eight.iter().position(differs) {
-            return bytes.len() - rest.len() + index;
+/// Returns the room that is left. Out of line, so that each form's loop has every register to itself.
+#[inline(never)]
+fn encode<const IS_ESCAPE: bool>(mut input: &[u8], mut out: &mut [u8]) -> Option<usize> {
+    let (form, shortest, longest) =
+        if IS_ESCAPE { (Form::Escape, 3, u8::MAX) } else { (Form::Pcx, 2, !PCX_COUNT) };
+    while let [mut value, ref rest @ ..] = *input {
+        let mut singles = 0;
+        for (&next, place) in rest.iter().zip(&mut *out) {
+            if next == value || form.starts_code(value) {
+                break;
+            }
+            (*place, value) = (value, next);
+            singles += 1;
         }
-        rest = others;
+        (input, out) = (input.get(singles..)?, out.get_mut(singles..)?);
+
+        let mut count = run_length(input);
+        input = input.get(count..)?;
+        let code = |out, count: u8| match form {
+            Form::Escape => put(out, [ESCAPE, value, count]),
+            Form::Pcx => put(out, [PCX_COUNT | count, value]),
+        };
+        while count > longest.into() {
+            core::hint::cold_path();
+            (count, out) = (count - usize::from(longest), code(out, longest)?);
+        }
+        out = match count {
+            _ if count >= shortest || form.starts_code(value) => code(out, count as u8)?,
+            1 => put(out, [value])?,
+            _ => put(out, [value; 2])?,
+        };
     }
-    bytes.len() - rest.len() + rest.iter().position(differs).unwrap_or(rest.len())
+    Some(out.len())
+}
+
+/// Returns the room after `bytes`.
+#[inline(always)]
+fn put<const N: usize>(out: &mut [u8], bytes: [u8; N]) -> Option<&mut [u8]> {
+    let (place, rest) = out.split_first_chunk_mut::<N>()?;
+    (0..N).for_each(|index| place[index] = bytes[index]);
+    Some(rest)
 }

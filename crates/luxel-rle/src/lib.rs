@@ -7,6 +7,7 @@ mod form;
 pub mod pcx;
 mod reader;
 mod rows;
+mod words;
 
 pub use decoder::Decoder;
 pub use error::Error;
@@ -14,3 +15,4 @@ pub use form::{Form, Run};
 pub use pcx::Pcx;
 pub use reader::Reader;
 pub use rows::Rows;
+pub use words::run_length;

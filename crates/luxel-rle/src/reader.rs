@@ -1,3 +1,6 @@
+//! Decoding data that is all at hand.
+
+use crate::words::fill;
 use crate::{Error, Form, Run};
 
 /// A place in coded data that is all in memory or flash. Clone it to come back to that place.
@@ -31,10 +34,8 @@ impl<'a> Reader<'a> {
         loop {
             let begun =
                 out.split_off_mut(..out.len().min(self.pending.count.into())).unwrap_or_default();
-            if !begun.is_empty() {
-                begun.fill(self.pending.value);
-                self.pending.count -= begun.len() as u8;
-            }
+            fill(begun, self.pending.value);
+            self.pending.count -= begun.len() as u8;
             out = match self.form {
                 Form::Escape => whole_runs::<true>(&mut self.data, out),
                 Form::Pcx => whole_runs::<false>(&mut self.data, out),
@@ -91,46 +92,31 @@ impl Iterator for Reader<'_> {
 /// Decodes from the front of `data` while `out` has room for the next run, and returns the room
 /// that is left. Out of line, so that each form's loop has every register to itself.
 #[inline(never)]
-fn whole_runs<'o, const ESCAPE: bool>(data: &mut &[u8], mut out: &'o mut [u8]) -> &'o mut [u8] {
-    let (form, mut rest) = (if ESCAPE { Form::Escape } else { Form::Pcx }, *data);
-    while let ([byte, others @ ..], [_, ..]) = (rest, &*out) {
-        if !form.starts_code(*byte) {
-            out[0] = *byte;
-            (rest, out) = (others, &mut out[1..]);
-        } else if let Some((run, others)) = form.split_run(rest)
-            && usize::from(run.count) <= out.len()
-        {
-            let filled;
-            (filled, out) = out.split_at_mut(run.count.into());
-            fill(filled, run.value);
-            rest = others;
+fn whole_runs<'o, const IS_ESCAPE: bool>(data: &mut &[u8], out: &'o mut [u8]) -> &'o mut [u8] {
+    let (form, code_len) = if IS_ESCAPE { (Form::Escape, 3) } else { (Form::Pcx, 2) };
+    // Unlike a slice, an iterator moves on by changing one register.
+    let (mut rest, mut places) = (data.iter(), out.iter_mut());
+    while let [byte, ..] = *rest.as_slice() {
+        if !form.starts_code(byte) {
+            let Some(place) = places.next() else { break };
+            *place = byte;
+            rest.next();
+            continue;
+        }
+        let Some((Run { value, count }, _)) = form.split_run(rest.as_slice()) else { break };
+        // PCX writes a quarter of all values so.
+        if !IS_ESCAPE && count == 1 {
+            let Some(place) = places.next() else { break };
+            *place = value;
+        } else if usize::from(count) <= places.len() {
+            let (filled, others) = places.into_slice().split_at_mut(count.into());
+            fill(filled, value);
+            places = others.iter_mut();
         } else {
             break;
         }
+        rest.nth(code_len - 1);
     }
-    *data = rest;
-    out
-}
-
-/// Runs are short, and storing a few bytes twice costs less than calling `memset`.
-#[inline(always)]
-fn fill(out: &mut [u8], value: u8) {
-    #[inline(always)]
-    fn from_both_ends<const N: usize>(out: &mut [u8], value: u8) {
-        let len = out.len();
-        (0..N).for_each(|index| (out[index], out[len - 1 - index]) = (value, value));
-    }
-    match out.len() {
-        0 => {}
-        1..=2 => from_both_ends::<1>(out, value),
-        3..=6 => from_both_ends::<3>(out, value),
-        _ => {
-            from_both_ends::<3>(out, value);
-            for word in bytemuck::pod_align_to_mut::<u8, u32>(out).1 {
-                *word = u32::from(value) * 0x0101_0101;
-                // Keeps the compiler from making this a call after all.
-                core::hint::black_box(());
-            }
-        }
-    }
+    *data = rest.as_slice();
+    places.into_slice()
 }

@@ -1,3 +1,5 @@
+//! Reaching any row.
+
 use crate::{Error, Form, Reader};
 
 /// Coded rows with a table of where each starts, so that any row is reached in one step.

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use luxel_rle::run_length;
+
 use crate::{Operation, Stencil, Test};
 
 /// A one in each byte.
@@ -49,34 +51,6 @@ impl<'a> ByteStencil<'a> {
     }
 }
 
-/// Where the run that starts `bytes` at `start` ends. It reads four bytes at a time.
-#[inline(always)]
-fn run_end(bytes: &[u8], start: usize, value: u8) -> usize {
-    let mut rest = &bytes[start..];
-    while let [first, others @ ..] = rest
-        && *first == value
-    {
-        rest = others;
-        if let Ok(words) = bytemuck::try_cast_slice::<u8, u32>(&rest[..rest.len() & !3]) {
-            rest = &rest[4 * same_words(words, u32::from(value) * ONES)..];
-            rest = &rest[rest.iter().take(3).take_while(|&&byte| byte == value).count()..];
-            break;
-        }
-    }
-    bytes.len() - rest.len()
-}
-
-#[inline(always)]
-fn same_words(words: &[u32], word: u32) -> usize {
-    let mut rest = words;
-    while let Some((four, others)) = rest.split_first_chunk::<4>()
-        && four.iter().all(|&other| other == word)
-    {
-        rest = others;
-    }
-    words.len() - rest.len() + rest.iter().take_while(|&&other| other == word).count()
-}
-
 /// Applies `operation` to `bytes`, and `quickly` to each word for which that has an answer.
 #[inline(always)]
 fn change(bytes: &mut [u8], operation: Operation, quickly: impl Fn(u32) -> Option<u32>) {
@@ -108,8 +82,7 @@ impl Stencil for ByteStencil<'_> {
     #[inline]
     fn first_run(&self, y: usize, span: Range<usize>) -> Option<(u8, usize)> {
         let bytes = self.bytes.get(self.indices(y, span.clone()))?;
-        let value = *bytes.first()?;
-        Some((value, span.start + run_end(bytes, 0, value)))
+        Some((*bytes.first()?, span.start + run_length(bytes)))
     }
 
     #[inline]
@@ -128,7 +101,7 @@ impl Stencil for ByteStencil<'_> {
                 if !passes && start < at {
                     break;
                 }
-                at = run_end(row, at, value);
+                at += run_length(&row[at..]);
                 start = if passes { start } else { at };
             }
             (start < at).then_some(start..at)

@@ -60,6 +60,26 @@ proptest! {
     }
 
     #[test]
+    fn encoding_takes_the_fewest_bytes(form in form(), input in runs()) {
+        let (longest, code, special) = match form {
+            Form::Escape => (255, 3, b'!'..=b'!'),
+            Form::Pcx => (63, 2, 192..=255),
+        };
+        let pieces = input.chunk_by(PartialEq::eq).flat_map(|run| run.chunks(longest));
+        let cost = |run: &[u8]| if special.contains(&run[0]) { code } else { run.len().min(code) };
+        prop_assert_eq!(encoded(form, &input).len(), pieces.map(cost).sum::<usize>());
+    }
+
+    #[test]
+    fn a_run_is_measured_from_any_address(lengths in vec(0..20usize, 0..4), values: [u8; 4]) {
+        let bytes: Vec<_> = lengths.iter().zip(values).flat_map(|(&len, value)| vec![value; len]).collect();
+        for rest in (0..=bytes.len()).map(|start| &bytes[start..]) {
+            let run = rest.chunk_by(PartialEq::eq).next().unwrap_or_default();
+            prop_assert_eq!(luxel_rle::run_length(rest), run.len());
+        }
+    }
+
+    #[test]
     fn any_bytes_decode_as_defined(form in form(), coded in vec(byte(), 0..60)) {
         let mut out = [0; 6000];
         let decoded = form.decode(&coded, &mut out).map(|len| out[..len].to_vec());
