@@ -1,10 +1,10 @@
 //! S3TC's first form: two RGB565 colours, and two bits a texel to choose among their mixtures.
 
+use crate::walk::Walks;
 use crate::{Size, Texel, blocks};
 
 pub(crate) type Block = [u8; 8];
 
-#[derive(Default)]
 pub(crate) struct Tile {
     colours: [Texel; 4],
     /// Two bits for each texel, row by row.
@@ -37,8 +37,8 @@ impl Tile {
 
 impl blocks::Tile for Tile {
     #[inline(always)]
-    fn texel(&self, x: usize, y: usize) -> Texel {
-        self.colours[(self.selectors >> (8 * y + 2 * x)) as usize & 3]
+    fn texel(&self, at: u32) -> Texel {
+        self.colours[self.selectors.rotate_right(at) as usize & 3]
     }
 }
 
@@ -52,9 +52,9 @@ fn opaque_pair(red: u32, green: u32, blue: u32) -> [Texel; 2] {
 /// Each of two [`HALVES`], moved a third of the way to the other and rounded down.
 #[inline(always)]
 fn thirds(halves: u32) -> u32 {
-    // A third is 85/255, and 1/255 is 1/256 + 1/256² and a little.
-    let scaled = (2 * halves + halves.rotate_left(16)) * 85;
-    (scaled + (scaled >> 8 & HALVES) + 0x1_0001) >> 8 & HALVES
+    // A third is 85/255, and 1/255 is 1/256 + 1/256² and a little, which the ones make up for.
+    let scaled = (2 * halves + halves.rotate_left(16) + 0x1_0001) * 85;
+    (scaled + (scaled >> 8 & HALVES)) >> 8 & HALVES
 }
 
 /// The mean of each channel, rounded down.
@@ -64,9 +64,9 @@ pub(crate) fn halfway(from: Texel, to: Texel) -> Texel {
 }
 
 #[inline(never)]
-pub(crate) fn sample(size: Size, bytes: &[u8], slots: &mut [Texel]) {
+pub(crate) fn sample<'o>(size: Size, bytes: &[u8], walks: impl Walks<'o>) {
     let (blocks, columns_log2) = (bytes.as_chunks().0, size.width_log2.saturating_sub(2));
-    blocks::sample(size, slots, |tile, column, row| {
-        *tile = Tile::new(&blocks.get((row << columns_log2) + column).copied().unwrap_or_default());
+    blocks::sample(size, walks, |column, row| {
+        Tile::new(&blocks.get((row << columns_log2) + column).copied().unwrap_or_default())
     });
 }

@@ -1,32 +1,35 @@
 //! Sampling any block format.
 
-use crate::span::Place;
+use crate::walk::{Place, Walks};
 use crate::{Size, Texel};
 
 /// A decoded 4x4 tile: its few colours, and which of them each texel takes.
 pub(crate) trait Tile {
-    /// `x` and `y` are below 4.
-    fn texel(&self, x: usize, y: usize) -> Texel;
+    /// `at` is twice the texel's number, counting row by row. Only its low five bits count.
+    fn texel(&self, at: u32) -> Texel;
 }
 
-/// Replaces places by texels, calling `decode(tile, column, row)` only on entering another tile.
+/// Calls `decode(column, row)` only on entering another tile.
 #[inline(always)]
-pub(crate) fn sample<T: Tile + Default>(
+pub(crate) fn sample<'o, T: Tile>(
     size: Size,
-    slots: &mut [Texel],
-    decode: impl Fn(&mut T, usize, usize),
+    walks: impl Walks<'o>,
+    decode: impl Fn(usize, usize) -> T,
 ) {
-    let column_shift = 16 - size.width_log2;
-    let tile_bits = (size.height() - 1) >> 2 << 18 | (size.width() - 1) >> 2 << 2 << column_shift;
+    let (last_x, last_y) = (size.width() - 1, size.height() - 1);
+    let place_of = |x: u32, y: u32| x.rotate_right(size.width_log2.into()) | y;
     // In a level smaller than a tile, only part of the tile is used.
-    let (x_mask, y_mask) = ((size.width() - 1) & 3, (size.height() - 1) & 3);
-    let (mut tile, mut current) = (T::default(), u32::MAX);
-    Place::replace_each(slots, |Place(place)| {
-        if place & tile_bits != current {
-            current = place & tile_bits;
-            let column = (current & 0xFFFF) >> column_shift >> 2;
-            decode(&mut tile, column as usize, (current >> 18) as usize);
-        }
-        tile.texel((place >> column_shift & x_mask) as usize, (place >> 16 & y_mask) as usize)
-    });
+    let (tile_bits, inner_bits) =
+        (place_of(last_x & !3, last_y & !3), place_of(last_x & 3, last_y & 3));
+    let to_twice_x = 31 - size.width_log2;
+    for walk in walks {
+        walk.fill_by_tiles(
+            tile_bits,
+            |Place(place)| decode((place >> to_twice_x >> 3) as usize, (place as u16 >> 2).into()),
+            |tile, Place(place)| {
+                let inner = place & inner_bits;
+                tile.texel(inner << 3 | inner >> to_twice_x)
+            },
+        );
+    }
 }

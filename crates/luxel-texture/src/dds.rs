@@ -77,7 +77,9 @@ impl<'a> Dds<'a> {
         let (width, blocks) = (self.width as usize, self.blocks.as_chunks().0);
         (0..self.height as usize).flat_map(move |y| {
             let tiles = blocks[y / 4 * width.div_ceil(4)..].iter().map(Tile::new);
-            tiles.flat_map(move |tile| (0..4).map(move |x| tile.texel(x, y % 4))).take(width)
+            tiles
+                .flat_map(move |tile| (0..4).map(move |x| tile.texel(8 * y as u32 + 2 * x)))
+                .take(width)
         })
     }
 

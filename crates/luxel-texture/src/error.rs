@@ -1,3 +1,5 @@
+//! What can go wrong.
+
 /// Why some data is not a usable texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

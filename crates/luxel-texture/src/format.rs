@@ -1,3 +1,5 @@
+//! The formats, and the room that each takes.
+
 use crate::Size;
 
 /// How texels are stored.
@@ -63,7 +65,8 @@ impl Format {
         }
     }
 
-    /// The format of that name, in any letter case. `s3tc` and `dxt1` mean [`Format::Bc1`].
+    /// The format of that name, in any letter case. `s3tc` and `dxt1` mean [`Format::Bc1`], and
+    /// `gray` means [`Format::Grey`].
     pub fn from_name(name: &str) -> Option<Self> {
         let names = Self::ALL.into_iter().map(|format| (format.name(), format));
         names

@@ -10,9 +10,9 @@
 //! | `1xx` | mixed | 2 bits | a pair for each tile, from bit 64 |
 
 use crate::bc1::halfway;
+use crate::walk::Walks;
 use crate::{Size, Texel, blocks};
 
-#[derive(Default)]
 struct Tile {
     colours: [Texel; 8],
     rows: [u16; 4],
@@ -21,7 +21,8 @@ struct Tile {
 
 impl blocks::Tile for Tile {
     #[inline(always)]
-    fn texel(&self, x: usize, y: usize) -> Texel {
+    fn texel(&self, at: u32) -> Texel {
+        let (x, y) = (at as usize >> 1 & 3, at as usize >> 3 & 3);
         // With two bits, the upper four colours repeat the lower four.
         self.colours[usize::from(self.rows[y]) >> (x * self.selector_bits) & 7]
     }
@@ -30,10 +31,10 @@ impl blocks::Tile for Tile {
 impl Tile {
     /// `side` is 0 for the left tile and 1 for the right.
     #[inline(never)]
-    fn decode(&mut self, block: &[u32; 4], side: usize) {
+    fn new(block: &[u32; 4], side: usize) -> Self {
         let top = block[3];
         if top >> 30 == 0 {
-            return self.decode_high(block, side);
+            return Self::high(block, side);
         }
         let selectors = block[side];
         let colour = |index| match index {
@@ -63,23 +64,20 @@ impl Tile {
             }
         };
         let [a, b, c, d] = colours;
-        self.colours = [a, b, c, d, a, b, c, d];
-        self.rows = selectors.to_le_bytes().map(u16::from);
-        self.selector_bits = 2;
+        let rows = selectors.to_le_bytes().map(u16::from);
+        Self { colours: [a, b, c, d, a, b, c, d], rows, selector_bits: 2 }
     }
 
-    fn decode_high(&mut self, block: &[u32; 4], side: usize) {
+    fn high(block: &[u32; 4], side: usize) -> Self {
         let (from, to) = (opaque(block[3]), opaque(block[3] >> 15));
-        for step in 1..6 {
-            self.colours[step as usize] = sixths(from, to, step);
-        }
-        (self.colours[0], self.colours[6], self.colours[7]) = (from, to, Texel::CLEAR);
+        let mut colours = [from, from, from, from, from, from, to, Texel::CLEAR];
+        (1..6).for_each(|step| colours[step as usize] = sixths(from, to, step));
         let (upper, lower) = match side {
             0 => (block[0], block[0] >> 24 | block[1] << 8),
             _ => (block[1] >> 16 | block[2] << 16, block[2] >> 8),
         };
-        self.rows = [upper, upper >> 12, lower, lower >> 12].map(|row| row as u16);
-        self.selector_bits = 3;
+        let rows = [upper, upper >> 12, lower, lower >> 12].map(|row| row as u16);
+        Self { colours, rows, selector_bits: 3 }
     }
 }
 
@@ -115,11 +113,9 @@ fn sixths(from: Texel, to: Texel, step: u32) -> Texel {
 }
 
 #[inline(never)]
-pub(crate) fn sample(size: Size, blocks: &[[u32; 4]], slots: &mut [Texel]) {
+pub(crate) fn sample<'o>(size: Size, blocks: &[[u32; 4]], walks: impl Walks<'o>) {
     let columns_log2 = size.width_log2.saturating_sub(3);
-    blocks::sample(size, slots, |tile: &mut Tile, column, row| {
-        if let Some(block) = blocks.get((row << columns_log2) + column / 2) {
-            tile.decode(block, column % 2);
-        }
+    blocks::sample(size, walks, |column, row| {
+        Tile::new(blocks.get((row << columns_log2) + column / 2).unwrap_or(&[0; 4]), column % 2)
     });
 }

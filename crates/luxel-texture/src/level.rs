@@ -1,8 +1,11 @@
+//! Sampling one mip level.
+
+use luxel_math::keep_rolled;
 use luxel_rle::{Form, Rows};
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
-use crate::span::{Line, Place};
-use crate::{Coordinate, Format, Palette64, Size, Texel, Texture, Wrap, bc1, rle};
+use crate::walk::{Walk, Walks};
+use crate::{Coordinate, Format, Line, Palette64, Size, Texel, Texture, Wrap, bc1, rle};
 
 /// One mip level of a [`Texture`].
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +87,17 @@ impl<'a> Level<'a> {
         }
     }
 
+    /// Fills many spans of one length on a repeating image, as a renderer has that divides by depth
+    /// at every `N`th pixel. It chooses the format's loop once, and that loop is made for `N`.
+    #[inline]
+    pub fn sample_spans<'o, const N: usize>(
+        &self,
+        spans: impl IntoIterator<Item = (Line, &'o mut [Texel; N])>,
+    ) {
+        let size = self.size;
+        self.sample::<true>(spans.into_iter().map(move |(line, out)| Walk::new(line, size, out)));
+    }
+
     /// The level's data, if its format is one of the three simplest to sample.
     #[inline]
     pub fn raw(&self) -> Raw<'a> {
@@ -118,47 +132,52 @@ impl<'a> Level<'a> {
     }
 
     fn sample_line(&self, line: Line, out: &mut [Texel]) {
-        line.write_places(self.size(), out);
-        let sampled = self.replace_places(out);
+        self.sample::<false>(core::iter::once(Walk::new(line, self.size, out)));
+    }
+
+    /// `IS_FIXED` says that the compiler knows the walks' length.
+    #[inline(always)]
+    fn sample<'o, const IS_FIXED: bool>(&self, walks: impl Walks<'o>) {
+        let sampled = self.try_sample::<IS_FIXED>(walks);
         debug_assert!(sampled.is_some());
     }
 
     #[inline(always)]
-    fn replace_places(&self, out: &mut [Texel]) -> Option<()> {
+    fn try_sample<'o, const IS_FIXED: bool>(&self, walks: impl Walks<'o>) -> Option<()> {
         let size = self.size();
         match self.format {
             Format::Palette64 => {
                 let palette = self.palette::<Palette64>()?;
-                plain(size, self.units()?, out, |at: u8| palette.at(at));
+                plain::<IS_FIXED, _>(size, self.units()?, walks, |at: u8| palette.at(at));
             }
             Format::Palette256 => {
                 let palette = self.palette::<[Texel; 256]>()?;
-                plain(size, self.units()?, out, |at: u8| palette[usize::from(at)]);
+                plain::<IS_FIXED, _>(size, self.units()?, walks, |at: u8| palette[usize::from(at)]);
             }
             Format::Rgb565 => {
-                plain(size, self.units()?, out, Texel::from_rgb565);
+                plain::<IS_FIXED, _>(size, self.units()?, walks, Texel::from_rgb565);
             }
             Format::Rgb888 => {
                 let opaque =
                     |[blue, green, red]: [u8; 3]| Texel::from_rgba([red, green, blue, 255]);
-                plain(size, self.units()?, out, opaque);
+                plain::<IS_FIXED, _>(size, self.units()?, walks, opaque);
             }
             Format::Grey => {
                 let opaque = |grey: u8| Texel::from_rgba([grey, grey, grey, 255]);
-                plain(size, self.units()?, out, opaque);
+                plain::<IS_FIXED, _>(size, self.units()?, walks, opaque);
             }
-            Format::Rgba8888 => plain(size, self.units()?, out, Texel),
-            Format::Bc1 => bc1::sample(size, self.data()?, out),
+            Format::Rgba8888 => plain::<IS_FIXED, _>(size, self.units()?, walks, Texel),
+            Format::Bc1 => bc1::sample(size, self.data()?, walks),
             Format::Rle => {
                 let (tables, runs) = self.bytes.split_at_checked(self.start)?;
                 let (palette, offsets) = <[Texel; 64]>::ref_from_prefix(tables).ok()?;
                 let strips = Rows::new(Form::Pcx, <[u32]>::ref_from_bytes(offsets).ok()?, runs);
-                rle::sample(size, self.texels_before, palette, strips, out);
+                rle::sample(size, self.texels_before, palette, strips, walks);
             }
             #[cfg(feature = "fxt1")]
             Format::Fxt1 => {
                 let (blocks, _) = <[[u32; 4]]>::ref_from_prefix(self.data()?).ok()?;
-                crate::fxt1::sample(size, blocks, out);
+                crate::fxt1::sample(size, blocks, walks);
             }
             #[cfg(not(feature = "fxt1"))]
             Format::Fxt1 => return None,
@@ -169,8 +188,26 @@ impl<'a> Level<'a> {
 
 /// A function of its own for each format, so that each loop has all the registers.
 #[inline(never)]
-fn plain<T: Copy>(size: Size, units: &[T], slots: &mut [Texel], decode: impl Fn(T) -> Texel) {
+fn plain<'o, const IS_FIXED: bool, T: Copy>(
+    size: Size,
+    units: &[T],
+    walks: impl Walks<'o>,
+    decode: impl Fn(T) -> Texel,
+) {
     // The length is a power of two, so one mask both wraps the row and stands for a bounds check.
     let Some(mask) = units.len().checked_sub(1) else { return };
-    Place::replace_each(slots, |place| decode(units[place.index(size) & mask]));
+    let fetch = |index: usize| decode(units[index & mask]);
+    for walk in walks {
+        if IS_FIXED && !cfg!(target_has_atomic = "32") {
+            // Unrolled, two passes each fit Armv6-M's eight registers, where one does not.
+            let indices = walk.fill(|place| Texel(place.index(size) as u32));
+            keep_rolled();
+            indices.iter_mut().for_each(|texel| *texel = fetch(texel.0 as usize));
+        } else {
+            walk.fill(|place| {
+                keep_rolled();
+                fetch(place.index(size))
+            });
+        }
+    }
 }

@@ -18,12 +18,13 @@ mod size;
 mod span;
 mod texel;
 mod texture;
+mod walk;
 
 pub use dds::Dds;
 pub use error::Error;
 pub use format::{Format, words_needed};
 pub use level::{Level, Raw};
 pub use size::{Size, level_for};
-pub use span::{Coordinate, Wrap};
+pub use span::{Coordinate, Line, Wrap};
 pub use texel::{Palette64, Texel};
 pub use texture::Texture;

@@ -2,27 +2,29 @@
 
 use luxel_rle::{Form, Reader, Rows};
 
-use crate::span::Place;
+use crate::walk::Walks;
 use crate::{Format, Size, Texel};
 
-/// Replaces places by texels, in the level whose first texel is number `first` of all levels'.
+/// Samples the level whose first texel is number `first` of all levels'.
 #[inline(never)]
-pub(crate) fn sample(
+pub(crate) fn sample<'o>(
     size: Size,
     first: usize,
     palette: &[Texel; 64],
     strips: Rows,
-    slots: &mut [Texel],
+    walks: impl Walks<'o>,
 ) {
     let mask = size.texels() - 1;
     let mut run = Cursor { strips, start: usize::MAX, len: 0, index: 0, rest: &[] };
-    Place::replace_each(slots, |place| {
-        let wanted = first + (place.index(size) & mask);
-        if wanted.wrapping_sub(run.start) >= run.len {
-            run.seek(wanted);
-        }
-        palette[usize::from(run.index & 63)]
-    });
+    for walk in walks {
+        walk.fill(|place| {
+            let wanted = first + (place.index(size) & mask);
+            if wanted.wrapping_sub(run.start) >= run.len {
+                run.seek(wanted);
+            }
+            palette[usize::from(run.index & 63)]
+        });
+    }
 }
 
 /// The run that held the last sample.

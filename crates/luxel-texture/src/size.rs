@@ -1,3 +1,5 @@
+//! Sizes and mip chains.
+
 /// A texture's width and height, as powers of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -1,8 +1,8 @@
-//! Stepping along a line of texture coordinates.
+//! Lines of texture coordinates, and clamping them.
 
-use luxel_math::{divide, keep_rolled};
+use luxel_math::divide;
 
-use crate::{Size, Texel};
+use crate::Texel;
 
 /// A position across or down a texture, in repeats: 1.0 is the whole image, at every mip level.
 pub type Coordinate = fixed::types::I16F16;
@@ -18,53 +18,20 @@ pub enum Wrap {
     Clamp,
 }
 
-/// Where a sample falls: its row, not yet wrapped, above 16 bits of the way across that row.
-#[derive(Clone, Copy)]
-pub(crate) struct Place(pub u32);
-
-impl Place {
-    /// The second pass: replaces each place by its texel.
-    #[inline(always)]
-    pub fn replace_each(slots: &mut [Texel], mut fetch: impl FnMut(Self) -> Texel) {
-        slots.iter_mut().for_each(|slot| *slot = fetch(Self(slot.0)));
-    }
-
-    /// The texel's number, counting row by row. Its bits from `size.texels()` up are to be ignored.
-    #[inline(always)]
-    pub fn index(self, size: Size) -> usize {
-        (self.0 >> (16 - size.width_log2)) as usize
-    }
-}
-
-/// Evenly spaced points on a repeating image.
-#[derive(Clone, Copy)]
-pub(crate) struct Line {
+/// Evenly spaced points on an image: `start`, `start + step`, `start + 2 * step` and so on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// Across and down.
     pub start: [Coordinate; 2],
+    /// From one point to the next.
     pub step: [Coordinate; 2],
 }
 
 impl Line {
-    /// The first of sampling's two passes: leaves each sample's [`Place`] where its texel will go.
-    ///
-    /// Each pass fits Cortex-M0+'s eight registers, where one loop would not, and all formats
-    /// share this one.
-    #[inline(never)]
-    pub fn write_places(&self, size: Size, out: &mut [Texel]) {
-        let bits = |[u, v]: [Coordinate; 2]| {
-            (u.to_bits() as u32, (v.to_bits() as u32) << size.height_log2)
-        };
-        let ((mut u, mut v), (u_step, v_step)) = (bits(self.start), bits(self.step));
-        for slot in out {
-            *slot = Texel(v & !0xFFFF | u & 0xFFFF);
-            (u, v) = (u.wrapping_add(u_step), v.wrapping_add(v_step));
-            keep_rolled();
-        }
-    }
-
     /// Cuts a clamped line where it crosses an edge of the image. Every piece is a line inside the
     /// image, so that no format needs a second loop, and no texel pays for clamping.
     #[inline]
-    pub fn clamped(self, mut out: &mut [Texel], mut sample: impl FnMut(Line, &mut [Texel])) {
+    pub(crate) fn clamped(self, mut out: &mut [Texel], mut sample: impl FnMut(Line, &mut [Texel])) {
         let mut axes = [0, 1].map(|axis| Axis {
             position: self.start[axis].to_bits(),
             step: self.step[axis].to_bits(),
@@ -78,6 +45,14 @@ impl Line {
             axes = axes.map(|axis| axis.advanced(count));
             out = rest;
         }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Line {
+    fn format(&self, formatter: defmt::Formatter) {
+        let [start, step] = [self.start, self.step].map(|both| both.map(Coordinate::to_num::<f32>));
+        defmt::write!(formatter, "Line({} by {})", start, step);
     }
 }
 

@@ -1,4 +1,6 @@
-use embedded_graphics_core::pixelcolor::{Rgb565, Rgb888, RgbColor};
+//! Colours.
+
+use embedded_graphics_core::pixelcolor::{Rgb565, Rgb888, RgbColor, raw::RawU16};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// A colour with alpha, as `0xAARRGGBB`.
@@ -96,7 +98,7 @@ impl From<Texel> for Rgb888 {
 
 impl From<Texel> for Rgb565 {
     fn from(texel: Texel) -> Self {
-        Rgb888::from(texel).into()
+        RawU16::new(texel.to_rgb565()).into()
     }
 }
 

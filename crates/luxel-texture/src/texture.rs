@@ -1,3 +1,5 @@
+//! A whole texture, checked once.
+
 use zerocopy::IntoBytes;
 
 use crate::{Error, Format, Level, Size};
