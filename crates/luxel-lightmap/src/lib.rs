@@ -2,6 +2,8 @@
 #![no_std]
 
 mod formula;
+mod gradient;
+mod grid;
 mod light;
 mod map;
 mod point;
@@ -10,10 +12,12 @@ mod spot;
 mod style;
 
 pub use formula::Formula;
+pub use gradient::Gradient;
+pub use grid::Grid;
 pub use light::Light;
 pub use map::Lightmap;
 pub use point::{Occluder, PointLight};
-pub use span::{Gradient, Spacing, Span};
+pub use span::{Spacing, Span};
 pub use spot::Cone;
 pub use style::{Layer, Pattern, Style, sample_layers};
 

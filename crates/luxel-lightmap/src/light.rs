@@ -79,6 +79,10 @@ impl Light {
     /// Each channel times `factor`, rounded down. Wraps past 32,768.
     #[inline(always)]
     pub fn scaled(self, factor: I16F16) -> Self {
+        // Armv7-M and later multiply to 64 bits in one instruction.
+        if cfg!(all(target_arch = "arm", target_has_atomic = "32")) {
+            return self.map(|channel| channel.wrapping_mul(factor));
+        }
         let (whole, part) = (factor.to_bits() >> 16, factor.to_bits() & 0xffff);
         self.map(|channel| {
             let bits = channel.to_bits();

@@ -99,7 +99,24 @@ impl<'a> Lightmap<'a> {
             .wrapping_add(across.wrapping_mul(right))
             .wrapping_add(below.wrapping_sub(corner).wrapping_mul(down))
             .wrapping_add(twist.wrapping_mul((right * down + WHOLE_WEIGHT / 2) >> WEIGHT_BITS));
+        self.light(sum)
+    }
 
+    /// [`sample`](Self::sample) for one `t` and whole columns from zero, which takes only two luxels.
+    #[inline(always)]
+    pub(crate) fn columns_at(&self, t: Coordinate) -> impl Fn(Coordinate) -> Light + Clone {
+        let (row, down) = split(t, self.last_t);
+        let (upper, lower) = self.luxels[row * self.width..][..2 * self.width].split_at(self.width);
+        move |s| {
+            let column = s.to_num::<usize>().min(upper.len() - 1);
+            let (above, below) = (spread(upper[column]), spread(lower[column]));
+            self.light(above * (WHOLE_WEIGHT - down) + below * down)
+        }
+    }
+
+    /// The light of [`spread`] channels whose weights add up to [`WHOLE_WEIGHT`].
+    #[inline(always)]
+    fn light(&self, sum: u32) -> Light {
         let channel = |value: u32, step: u32| {
             Intensity::from_bits((value.wrapping_mul(step) >> STEP_BITS) as i32)
         };

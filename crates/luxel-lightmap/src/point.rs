@@ -1,6 +1,6 @@
 //! Lights that move, and the shadows of spheres.
 
-use fixed::types::I16F16;
+use fixed::types::{I16F16, U0F32, U24F8};
 use luxel_math::{Length, Point, Vec3, divide};
 
 use crate::Light;
@@ -45,46 +45,47 @@ impl PointLight {
         if radius <= 0 || !within(offset, radius) {
             return Light::BLACK;
         }
-        let reach = Reach { radius, inverse: divide(u32::MAX, radius as u32) };
+        let reach = Reach { radius, inverse: U0F32::from_bits(divide(u32::MAX, radius as u32)) };
         let mut strength = reach.falloff(offset);
         for occluder in occluders {
-            if strength == 0 {
+            if strength.is_zero() {
                 break;
             }
             let centre = (occluder.centre - self.position).map(Length::to_bits);
-            strength = (strength * reach.passing(offset, centre, occluder.radius.to_bits())) >> 8;
+            let passing = reach.passing(offset, centre, occluder.radius.to_bits());
+            strength = (strength * passing.to_bits() as i32) >> U24F8::FRAC_NBITS;
         }
-        self.colour.scaled(I16F16::from_bits(strength as i32))
+        self.colour.scaled(strength)
     }
 }
 
 /// Measures the bits of a [`Length`] in light radii, so that their squares fit 32 bits.
 struct Reach {
     radius: i32,
-    /// One over the radius, in 0.32.
-    inverse: u32,
+    /// One over the radius.
+    inverse: U0F32,
 }
 
 impl Reach {
-    /// The strength in 16.16 at an `offset` that is [`within`] the radius.
+    /// The strength at an `offset` that is [`within`] the radius.
     #[inline(always)]
-    fn falloff(&self, offset: Vec3<i32>) -> u32 {
-        let parts = offset.map(|part| (part.unsigned_abs() * self.inverse) >> 17);
+    fn falloff(&self, offset: Vec3<i32>) -> I16F16 {
+        let parts = offset.map(|part| (part.unsigned_abs() * self.inverse.to_bits()) >> 17);
         let square = parts.x * parts.x + parts.y * parts.y + parts.z * parts.z;
         let rest = (1_u32 << 30).saturating_sub(square) >> 15;
-        (rest * rest) >> 14
+        I16F16::from_bits(((rest * rest) >> 14) as i32)
     }
 
-    /// How many 256ths of the light get past a sphere on their way to `end`.
+    /// The share of the light that gets past a sphere on its way to `end`.
     #[inline]
-    fn passing(&self, end: Vec3<i32>, centre: Vec3<i32>, radius: i32) -> u32 {
-        const ALL: u32 = 256;
+    fn passing(&self, end: Vec3<i32>, centre: Vec3<i32>, radius: i32) -> U24F8 {
         const FRACTION_BITS: u32 = 13;
         let radius = radius.min(self.radius);
         if radius <= 0 || !within(centre, self.radius + radius + (radius >> 2)) {
-            return ALL;
+            return U24F8::ONE;
         }
-        let measure = |bits: i32| (bits * (self.inverse >> 3) as i32) >> (29 - FRACTION_BITS);
+        let measure =
+            |bits: i32| (bits * (self.inverse.to_bits() >> 3) as i32) >> (29 - FRACTION_BITS);
         let (end, centre, radius) = (end.map(measure), centre.map(measure), measure(radius));
 
         let (along, length) = (dot(centre, end), dot(end, end));
@@ -99,9 +100,9 @@ impl Reach {
 
         let penumbra = (radius * radius) as u32;
         match (dot(miss, miss) as u32).checked_sub(penumbra / 2) {
-            None => 0,
-            Some(out) if out >= penumbra => ALL,
-            Some(out) => divide(out << 5, (penumbra >> 3) + 1),
+            None => U24F8::ZERO,
+            Some(out) if out >= penumbra => U24F8::ONE,
+            Some(out) => U24F8::from_bits(divide(out << 5, (penumbra >> 3) + 1)),
         }
     }
 }

@@ -1,104 +1,6 @@
-//! Light along a row of pixels.
+//! A lightmap along a row of texels.
 
-use embedded_graphics_core::pixelcolor::{IntoStorage, raw::RawU16};
-use luxel_math::{divide_signed, keep_rolled};
-
-use crate::formula::MAX_GAIN;
-use crate::{Coordinate, Formula, Intensity, Light, Lightmap};
-
-/// Light that changes by equal steps: a span of vertex light.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Gradient {
-    light: Light,
-    step: Light,
-    remaining: u32,
-}
-
-impl Gradient {
-    /// Yields `pixels` lights. The first is `from`, and `to` would follow the last, so that spans
-    /// join.
-    #[inline]
-    pub fn new(from: Light, to: Light, pixels: u16) -> Self {
-        let step = to.zip(from, |to, from| {
-            Intensity::from_bits(divide_signed(to.wrapping_sub(from).to_bits(), pixels.into()))
-        });
-        Self { light: from, step, remaining: pixels.into() }
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) -> Light {
-        let light = self.light;
-        self.light = light.zip(self.step, Intensity::wrapping_add);
-        light
-    }
-
-    /// Lights RGB565 `texels` as [`Formula::shade`] would, for as long as the gradient lasts.
-    /// Returns those that are left.
-    #[inline]
-    pub fn shade<'t>(&mut self, formula: Formula, texels: &'t mut [u16]) -> &'t mut [u16] {
-        let (texels, rest) = texels.split_at_mut(texels.len().min(self.remaining as usize));
-        let count = texels.len() as i32;
-        let end = self
-            .light
-            .zip(self.step, |light, step| light.wrapping_add(step.wrapping_mul_int(count)));
-        let bits = |light: Light| (light.red | light.green | light.blue).to_bits() as u32;
-        // No gradient wraps round more than once, so the lights between these are in range too.
-        match (formula, bits(self.light) | bits(end) < MAX_GAIN) {
-            (Formula::MultiplyDouble, true) => multiply::<0>(texels, self),
-            (Formula::Multiply, true) => multiply::<1>(texels, self),
-            _ => shade_each(texels, self, formula),
-        }
-        (self.light, self.remaining) = (end, self.remaining - count as u32);
-        rest
-    }
-}
-
-/// Out of line, so that the loop has every register to itself.
-#[inline(never)]
-fn multiply<const HALVINGS: u32>(texels: &mut [u16], lights: &Gradient) {
-    let mut light = lights.light;
-    for texel in texels {
-        let channel = |level: u32, light: Intensity, full: u32| {
-            let product = level.wrapping_mul(light.to_bits() as u32 >> HALVINGS);
-            // Where there are atomics there is also an instruction that shifts and saturates.
-            if cfg!(target_has_atomic = "32") {
-                (product.wrapping_add(1 << 15) as i32 >> 16).clamp(0, full as i32) as u32
-            } else {
-                (((product >> 15) + 1) >> 1).min(full)
-            }
-        };
-        let fields = u32::from(*texel);
-        let blue = channel(fields & 31, light.blue, 31);
-        let lower = channel(fields >> 5 & 63, light.green, 63) << 5 | blue;
-        *texel = (channel(fields >> 11, light.red, 31) << 11 | lower) as u16;
-        keep_rolled();
-        light = light.zip(lights.step, Intensity::wrapping_add);
-    }
-}
-
-#[inline(never)]
-fn shade_each(texels: &mut [u16], lights: &Gradient, formula: Formula) {
-    for (texel, light) in texels.iter_mut().zip(lights.clone()) {
-        *texel = formula.shade(RawU16::new(*texel).into(), light).into_storage();
-    }
-}
-
-impl Iterator for Gradient {
-    type Item = Light;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Light> {
-        self.remaining = self.remaining.checked_sub(1)?;
-        Some(self.advance())
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.remaining as usize, Some(self.remaining as usize))
-    }
-}
-
-impl ExactSizeIterator for Gradient {}
+use crate::{Coordinate, Formula, Gradient, Light, Lightmap};
 
 /// How many texels apart the luxels are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,14 +54,10 @@ impl<F: FnMut(Coordinate, Coordinate) -> Light> Span<F> {
     pub fn new(spacing: Spacing, x: u16, y: u16, mut sample: F) -> Self {
         let (s, t) = (spacing.coordinate(x).floor(), spacing.coordinate(y));
         let target = sample(s, t);
-        let cell = Gradient { light: target, step: Light::BLACK, remaining: 0 };
+        let cell = Gradient::over(target, target, spacing);
         let mut span = Self { sample, spacing, s, t, target, cell };
         span.cell = span.next_cell();
-        let skipped = x & (spacing.texels() - 1);
-        span.cell.remaining -= u32::from(skipped);
-        span.cell.light = target.zip(span.cell.step, |light, step| {
-            light.wrapping_add(step.wrapping_mul_int(skipped.into()))
-        });
+        span.cell.pass(x & (spacing.texels() - 1));
         span
     }
 
@@ -169,7 +67,7 @@ impl<F: FnMut(Coordinate, Coordinate) -> Light> Span<F> {
         // Lending only a copy lets the compiler keep what is the same along the row.
         let mut cell = self.cell.clone();
         while !texels.is_empty() {
-            if cell.remaining == 0 {
+            if cell.len() == 0 {
                 cell = self.next_cell();
             }
             texels = cell.shade(formula, texels);
@@ -182,8 +80,7 @@ impl<F: FnMut(Coordinate, Coordinate) -> Light> Span<F> {
         let light = self.target;
         self.s = self.s.saturating_add(Coordinate::ONE);
         self.target = (self.sample)(self.s, self.t);
-        let step = self.target.zip(light, |to, from| to.wrapping_sub(from) >> self.spacing as u32);
-        Gradient { light, step, remaining: self.spacing.texels().into() }
+        Gradient::over(light, self.target, self.spacing)
     }
 }
 
@@ -192,7 +89,7 @@ impl<F: FnMut(Coordinate, Coordinate) -> Light> Iterator for Span<F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Light> {
-        if self.cell.remaining == 0 {
+        if self.cell.len() == 0 {
             self.cell = self.next_cell();
         }
         self.cell.next()
@@ -209,7 +106,8 @@ impl Lightmap<'_> {
         x: u16,
         y: u16,
     ) -> Span<impl FnMut(Coordinate, Coordinate) -> Light + Clone> {
-        Span::new(spacing, x, y, |s, t| self.sample(s, t))
+        let columns = self.columns_at(spacing.coordinate(y));
+        Span::new(spacing, x, y, move |s, _| columns(s))
     }
 }
 

@@ -173,6 +173,29 @@ proptest! {
     }
 
     #[test]
+    fn grids_of_any_size_and_place_are_lit(
+        radius in 1.0..2048.0_f64,
+        centre in [-0.5..0.5_f64, -0.5..0.5, -0.5..0.5],
+        sides in [[-3.0..3.0_f64, -3.0..3.0, -3.0..3.0], [-3.0..3.0_f64, -3.0..3.0, -3.0..3.0]],
+        [width, height] in [1..70_i32, 1..70],
+    ) {
+        let position = Point::from_units(9000, -300, 40);
+        let lamp = PointLight { position, radius: Length::from_num(radius), colour: Light::NEUTRAL };
+        let step = |side: [f64; 3], count: i32| point(side.map(|part| part * radius / f64::from(count)));
+        let (across, down) = (step(sides[0], width), step(sides[1], height));
+        let travel = |x: i32, y: i32| across.zip(down, |across, down| across * x + down * y);
+        let corner = step(centre, 1) - travel(width / 2, height / 2);
+        let mut lights = vec![Light::BRIGHTEST; (width * height) as usize];
+        lamp.light_grid(&Grid { origin: position + corner, across, down, width: width as usize }, &mut lights);
+        for (index, light) in (0..).zip(lights) {
+            let offset = corner + travel(index % width, index / width);
+            let offset = offset.to_array().map(|part| part.to_num::<f64>() / radius);
+            let exact = (1.0 - dot(offset, offset)).max(0.0).powi(2);
+            prop_assert!((floats(light)[0] - exact).abs() < 0.003, "{light:?} for {exact}");
+        }
+    }
+
+    #[test]
     fn cones_fade_between_their_angles(inner in 5.0..60.0_f64, soft in 15.0..60.0_f64, angle in 0.0..180.0_f64) {
         let cone = Cone::new(Direction::Z, inner as f32, (inner + soft) as f32);
         let [inner, outer, cosine] = [inner, inner + soft, angle].map(|angle| angle.to_radians().cos());
@@ -198,6 +221,8 @@ proptest! {
         prop_assert!(floats(light.clamped()).iter().all(|channel| (0.0..2.0).contains(channel)));
 
         let lamp = PointLight { position: c, radius: c.x, colour: Light::NEUTRAL };
+        let grid = Grid { origin: a + c, across: b, down: a, width: usize::from(texel & 3) };
+        PointLight { colour: light, ..lamp }.light_grid(&grid, &mut [light; 7]);
         let shadowed = lamp.shadowed_light_at(a + c, &[Occluder { centre: b + c, radius: c.y }]);
         prop_assert!(0 <= shadowed.red && shadowed.red <= lamp.light_at(a + c).red);
     }
@@ -216,6 +241,14 @@ fn one_level_between_dark_luxels_is_crossed_in_32_steps() {
     let map = Lightmap::new(&[0, 1, 0, 1], 2, 2, Intensity::ONE).unwrap();
     let blue = |step: i32| map.sample(Coordinate::from_bits(8 * step), Coordinate::ZERO).blue;
     assert!((0..32).all(|step| blue(step) < blue(step + 1)));
+}
+
+#[test]
+fn a_span_that_fades_out_of_the_faintest_light_stays_black() {
+    let map = Lightmap::new(&[0xffff, 0, 0xffff, 0], 2, 2, Intensity::DELTA).unwrap();
+    let mut texels = [0xffff; 16];
+    map.span(Spacing::Sixteen, 0, 0).shade(Formula::MultiplyDouble, &mut texels);
+    assert_eq!(texels, [0; 16]);
 }
 
 #[test]
