@@ -6,15 +6,16 @@ use luxel_math::{Vec3, keep_rolled};
 
 use crate::{Level, Parameter};
 
-const WEIGHT_BITS: u32 = 2 * Parameter::FRAC_NBITS;
+/// Holds the square of a [`Parameter`] exactly.
+type Weight = fixed::types::I18F14;
+const WEIGHT_BITS: u32 = Weight::FRAC_NBITS;
 
 /// How much each control value counts at one place on a curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Weights {
-    /// In 2.14, which holds them exactly. The middle value has the rest.
-    start: i32,
-    end: i32,
+    /// The middle value has the rest.
+    start: Weight,
+    end: Weight,
 }
 
 impl Weights {
@@ -23,14 +24,14 @@ impl Weights {
     pub fn at(t: Parameter) -> Self {
         let done = i32::from(t.min(Parameter::ONE).to_bits());
         let left = i32::from(Parameter::ONE.to_bits()) - done;
-        Self { start: left * left, end: done * done }
+        Self { start: Weight::from_bits(left * left), end: Weight::from_bits(done * done) }
     }
 
     /// The weighted differences from the middle value, with [`WEIGHT_BITS`] more bits.
     #[inline(always)]
     fn pull(self, start: i32, middle: i32, end: i32) -> i32 {
-        let from_start = (start - middle).wrapping_mul(self.start);
-        from_start.wrapping_add((end - middle).wrapping_mul(self.end))
+        let from_start = (start - middle).wrapping_mul(self.start.to_bits());
+        from_start.wrapping_add((end - middle).wrapping_mul(self.end.to_bits()))
     }
 
     /// The mean of values of up to 16 bits, rounded to the nearest.
@@ -46,6 +47,13 @@ impl Weights {
         let high = self.pull(start >> WEIGHT_BITS, middle >> WEIGHT_BITS, end >> WEIGHT_BITS);
         let low = self.narrow_mean(start & LOW, middle & LOW, end & LOW);
         (middle & !LOW).wrapping_add(high).wrapping_add(low)
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Weights {
+    fn format(&self, formatter: defmt::Formatter) {
+        defmt::write!(formatter, "Weights({})", [self.start, self.end].map(Weight::to_num::<f32>));
     }
 }
 

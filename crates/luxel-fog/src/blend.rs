@@ -1,5 +1,6 @@
 //! Mixing spans of RGB565 pixels with a colour.
 
+use luxel_math::fixed::types::I8F24;
 use luxel_math::{divide, divide_signed, keep_rolled};
 
 use crate::Opacity;
@@ -13,11 +14,12 @@ const OTHERS: u32 = !SPREAD >> WEIGHT_BITS;
 const WEIGHT_BITS: u32 = 5;
 const WHOLE: u32 = 1 << WEIGHT_BITS;
 
-/// The fraction bits of a weight as it is stepped along a span.
-const STEP_BITS: u32 = 24;
+/// A pixel's weight, up to [`WHOLE`], as it is stepped along a span.
+type Weight = I8F24;
 
-/// Runs of one weight repay their set-up when they are this long.
-const SHORTEST_RUN: u32 = 16;
+/// Runs of one weight repay their set-up when they are this long. It costs more on Armv6-M, which
+/// is the target with no atomics.
+const SHORTEST_RUN: i32 = if cfg!(target_has_atomic = "32") { 12 } else { 24 };
 
 /// Darkens RGB565 `pixels` as a black fog would. Fog does this to a surface that is added to the
 /// picture. See [`Fog::blend_span`](crate::Fog::blend_span).
@@ -30,45 +32,51 @@ pub fn fade_span(pixels: &mut [u16], from: Opacity, to: Opacity) {
 #[inline]
 pub(crate) fn blend_span(pixels: &mut [u16], colour: u16, from: Opacity, to: Opacity) {
     let (from, to) = (visibility(from), visibility(to));
-    if from >> STEP_BITS == to >> STEP_BITS {
-        return blend_evenly(pixels, colour, from >> STEP_BITS);
+    if whole(from) == whole(to) {
+        return blend_evenly(pixels, colour, whole(from));
     }
-    let step = divide_signed(to as i32 - from as i32, pixels.len().min(i32::MAX as usize) as i32);
-    if step.unsigned_abs() > (1 << STEP_BITS) / SHORTEST_RUN {
+    let count = pixels.len().min(i32::MAX as usize) as i32;
+    let step = Weight::from_bits(divide_signed((to - from).to_bits(), count));
+    if step.abs() > Weight::ONE / SHORTEST_RUN {
         blend_each(pixels, colour, from, step);
     } else {
         blend_runs(pixels, colour, from, step);
     }
 }
 
-/// The weight of the pixel in 8.24, plus a half so that dropping the fraction rounds it.
+/// The weight of the pixel, plus a half so that dropping the fraction rounds it.
 #[inline(always)]
-fn visibility(opacity: Opacity) -> u32 {
-    u32::from(!opacity.0) * ((WHOLE << STEP_BITS) / 255) + (1 << (STEP_BITS - 1))
+fn visibility(opacity: Opacity) -> Weight {
+    const UNIT: Weight = Weight::from_bits((WHOLE << Weight::FRAC_NBITS) as i32 / 255);
+    UNIT * i32::from(!opacity.0) + (Weight::ONE >> 1)
+}
+
+#[inline(always)]
+fn whole(weight: Weight) -> u32 {
+    weight.to_bits() as u32 >> Weight::FRAC_NBITS
 }
 
 #[inline(never)]
-fn blend_runs(mut pixels: &mut [u16], colour: u16, mut weight: u32, step: i32) {
+fn blend_runs(mut pixels: &mut [u16], colour: u16, mut weight: Weight, step: Weight) {
     while !pixels.is_empty() {
-        let room = if step < 0 { weight } else { !weight } & ((1 << STEP_BITS) - 1);
-        let length = divide(room, step.unsigned_abs()).saturating_add(1) as usize;
+        let room = if step.is_negative() { weight } else { !weight }.frac().to_bits() as u32;
+        let length = divide(room, step.to_bits().unsigned_abs()).saturating_add(1) as usize;
         let (run, rest) = pixels.split_at_mut(length.min(pixels.len()));
-        blend_evenly(run, colour, weight >> STEP_BITS);
-        weight = weight.wrapping_add_signed(step.wrapping_mul(run.len() as i32));
+        blend_evenly(run, colour, whole(weight));
+        weight = weight.wrapping_add(step.wrapping_mul_int(run.len() as i32));
         pixels = rest;
     }
 }
 
 #[inline(never)]
-fn blend_each(pixels: &mut [u16], colour: u16, mut weight: u32, step: i32) {
+fn blend_each(pixels: &mut [u16], colour: u16, mut weight: Weight, step: Weight) {
     let colour = doubled(colour) & SPREAD;
     let base = (colour << WEIGHT_BITS) + half_levels(SPREAD);
     for pixel in pixels {
         // Channels borrow from each other in the difference, and pay it back in the sum.
         let difference = (doubled(*pixel) & SPREAD).wrapping_sub(colour);
-        *pixel =
-            folded(unweighted(difference.wrapping_mul(weight >> STEP_BITS).wrapping_add(base)));
-        weight = weight.wrapping_add_signed(step);
+        *pixel = folded(unweighted(difference.wrapping_mul(whole(weight)).wrapping_add(base)));
+        weight = weight.wrapping_add(step);
         keep_rolled();
     }
 }

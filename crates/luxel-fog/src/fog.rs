@@ -1,6 +1,7 @@
 //! A fog of one colour and density.
 
 use embedded_graphics_core::pixelcolor::{IntoStorage, Rgb565};
+use luxel_math::fixed::types::U0F32;
 use luxel_math::{Length, divide};
 
 use crate::table::SEGMENT_BITS;
@@ -14,7 +15,7 @@ pub struct Fog<'t> {
     end: u32,
     /// A distance without its `shift` low bits, times `scale`, is a position in the table.
     shift: u32,
-    scale: u32,
+    scale: U0F32,
     colour: Rgb565,
 }
 
@@ -28,7 +29,8 @@ impl<'t> Fog<'t> {
         while end >> shift >= 1 << 18 {
             shift += 4;
         }
-        Self { table, end, shift, scale: divide(u32::MAX, end >> shift), colour }
+        let scale = U0F32::from_bits(divide(u32::MAX, end >> shift));
+        Self { table, end, shift, scale, colour }
     }
 
     /// What opaque fog looks like.
@@ -43,7 +45,7 @@ impl<'t> Fog<'t> {
         if distance >= self.end {
             return self.table.last();
         }
-        self.table.at((distance >> self.shift) * self.scale)
+        self.table.at(self.scale * (distance >> self.shift))
     }
 
     /// The distance from which everything is hidden and need not be drawn. `Length::MAX` if the

@@ -1,5 +1,6 @@
 //! How opacity grows with distance.
 
+use luxel_math::fixed::types::U0F32;
 use micromath::F32;
 
 use crate::Opacity;
@@ -108,9 +109,10 @@ impl Table {
         Self { entries: core::array::from_fn(entry) }
     }
 
-    /// The opacity at `position`, a 0.32 share of the table's length.
+    /// The opacity at `position`, a share of the table's length.
     #[inline(always)]
-    pub(crate) const fn at(&self, position: u32) -> Opacity {
+    pub(crate) const fn at(&self, position: U0F32) -> Opacity {
+        let position = position.to_bits();
         let index = (position >> (32 - SEGMENT_BITS)) as usize;
         let part = ((position << SEGMENT_BITS) >> 20) as i32;
         let (from, to) = (self.entries[index] as i32, self.entries[index + 1] as i32);
