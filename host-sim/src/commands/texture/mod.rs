@@ -4,7 +4,7 @@ mod input;
 #[cfg(test)]
 mod tests;
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +13,7 @@ use image::{ImageFormat, RgbaImage};
 use luxel_bake::texture::{Alpha, Encoded, decode, encode, resize, rms_error, to_dds, to_pcx};
 use luxel_texture::{Format, Size};
 
-use crate::output::Output;
+use crate::output::{Output, print};
 use input::Input;
 
 /// Convert an image to a texture or another kind of image, and print its size and error
@@ -59,7 +59,7 @@ enum FileKind {
 impl Texture {
     pub fn run(self) -> Result<()> {
         let report = self.convert()?;
-        Ok(writeln!(std::io::stdout(), "{}: {report}", self.output.display())?)
+        print(&format!("{}: {report}", self.output.display()))
     }
 
     /// Writes the output and describes it.
@@ -176,6 +176,7 @@ fn describe(encoded: &Encoded, original: (u32, u32), error: f64) -> String {
 fn format_parser() -> impl TypedValueParser<Value = Format> {
     let names = Format::ALL.map(|format| match format {
         Format::Bc1 => PossibleValue::new(format.name()).aliases(["s3tc", "dxt1"]),
+        Format::Grey => PossibleValue::new(format.name()).alias("gray"),
         _ => PossibleValue::new(format.name()),
     });
     PossibleValuesParser::new(names)
