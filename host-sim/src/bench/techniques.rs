@@ -19,7 +19,8 @@ pub struct Case {
 
 pub fn cases() -> impl Iterator<Item = Case> {
     let techniques = TECHNIQUES.iter().map(|job| {
-        let format = job.name.strip_prefix("texture_").and_then(Format::from_name);
+        let words = job.name.strip_prefix("texture_");
+        let format = words.and_then(|words| Format::from_name(words.split('_').next()?));
         Case { name: job.name.into(), job, format }
     });
     // The rasteriser has kernels of its own for the first two, and one path for all the rest.
@@ -34,7 +35,7 @@ pub fn cases() -> impl Iterator<Item = Case> {
 /// Bricks with a grain. Where the format has alpha, the mortar is clear or half so.
 fn bricks(format: Format) -> Result<Box<Input>> {
     let (alpha, clearest) = match format {
-        Format::Rgb565 | Format::Rgb888 => (Alpha::Ignored, 255),
+        Format::Grey | Format::Rgb565 | Format::Rgb888 => (Alpha::Ignored, 255),
         Format::Bc1 => (Alpha::Cutout, 0),
         _ => (Alpha::Premultiplied, 100),
     };

@@ -1,8 +1,9 @@
 //! Lighting. The obvious loops filter each channel of four luxels, for every texel.
 
 use core::array::from_fn;
+use core::hint::black_box;
 
-use luxel_lightmap::{Coordinate, Formula, Intensity, Light, Lightmap, PointLight, Spacing};
+use luxel_lightmap::{Coordinate, Formula, Grid, Intensity, Light, Lightmap, PointLight, Spacing};
 use luxel_math::{Length, Point};
 
 use crate::data::{fields, pixel};
@@ -11,17 +12,7 @@ use crate::{Agreement, Job, Output, noise, timed};
 pub(super) const SAMPLE: Job = Job::new("lightmap_sample", "sample", |_, output| {
     samples(output, |_, map, [s, t]| map.sample(s, t))
 })
-.beside(
-    |_, output| {
-        samples(output, |luxels, _, [s, t]| {
-            let [red, green, blue] = filter(luxels, s.to_bits() as usize, t.to_bits() as usize);
-            let light = [red * BY_31, green * BY_63, blue * BY_31];
-            light.map(|light| Intensity::from_bits(light as i32 >> 8)).into()
-        })
-    },
-    // An eighth of the neutral light is a sixteenth of the map's range.
-    Agreement::Numbers(32),
-);
+.beside(|_, output| samples(output, |luxels, _, at| obvious_sample(luxels, at)), FILTERS_AGREE);
 
 pub(super) const SPAN: Job = Job::new("lightmap_span", "texel", |_, output| {
     rows(output, |_, map, y, row| map.span(SPACING, 0, y).shade(Formula::MultiplyDouble, row))
@@ -32,6 +23,12 @@ pub(super) const POINT_LIGHT: Job =
     Job::new("lightmap_point_light", "sample", |_, output| points(output, PointLight::light_at))
         .beside(|_, output| points(output, obvious_point_light), Agreement::Numbers(2));
 
+pub(super) const POINT_GRID: Job =
+    Job::new("lightmap_point_grid", "sample", |_, output| floor(output, PointLight::light_grid))
+        .beside(|_, output| floor(output, obvious_point_grid), Agreement::Numbers(2));
+
+/// An eighth of the neutral light is a sixteenth of the map's range.
+const FILTERS_AGREE: Agreement = Agreement::Numbers(32);
 const SIDE: usize = 17;
 const SPACING: Spacing = Spacing::Eight;
 const TEXELS: usize = (SIDE - 1) * SPACING.texels() as usize;
@@ -40,33 +37,43 @@ const SAMPLES: usize = 1024;
 const BY_31: u32 = (2 << 16) / 31;
 const BY_63: u32 = (2 << 16) / 63;
 
+type Place = [Coordinate; 2];
 type Luxels = [u16; SIDE * SIDE];
 
-fn with_map(work: impl FnOnce(&Luxels, &Lightmap)) {
+fn with_map<R>(work: impl FnOnce(&Luxels, &Lightmap) -> R) -> R {
     let luxels = from_fn(|index| noise(index) as u16);
     let map = Lightmap::new(&luxels, SIDE as u16, SIDE as u16, Intensity::from_num(2));
-    work(&luxels, &map.expect("the sizes agree"));
+    work(&luxels, &map.expect("the sizes agree"))
 }
 
-/// Times `light` on each of `places`, and keeps the results with 8 fractional bits.
-fn lights<P: Copy>(output: &mut Output, places: &[P; SAMPLES], light: impl Fn(P) -> Light) {
-    let results: &mut [[u16; 3]; SAMPLES] = output.start_mut();
-    timed(|| {
-        for (result, &place) in results.iter_mut().zip(places) {
-            *result = light(place).to_array().map(|channel| (channel.to_bits() >> 8) as u16);
-        }
-    });
+const LAMP: PointLight = PointLight {
+    position: Point::from_units(128, 128, 64),
+    radius: Length::lit("300"),
+    colour: Light::from_f32(1.0, 0.8, 0.5),
+};
+
+/// Times `fill`, and keeps its lights with 8 fractional bits.
+fn lights(output: &mut Output, fill: impl FnOnce(&mut [Light; SAMPLES])) -> u32 {
+    let mut lights = [Light::BLACK; SAMPLES];
+    timed(|| fill(&mut lights));
+    *output.start_mut() =
+        lights.map(|light| light.to_array().map(|channel| (channel.to_bits() >> 8) as u16));
+    SAMPLES as u32
 }
 
-fn samples(
-    output: &mut Output,
-    sample: impl Fn(&Luxels, &Lightmap, [Coordinate; 2]) -> Light,
-) -> u32 {
+/// A function of its own, so that the compiler knows that `source` does not change.
+#[inline(never)]
+fn each<S, P: Copy>(source: &S, places: &[P], out: &mut [Light], light: impl Fn(&S, P) -> Light) {
+    out.iter_mut().zip(places).for_each(|(out, &place)| *out = light(source, place));
+}
+
+fn samples(output: &mut Output, sample: impl Fn(&Luxels, &Lightmap, Place) -> Light) -> u32 {
     let coordinate =
         |index| Coordinate::from_bits((noise(index) % (256 * (SIDE as u32 - 1))) as i32);
-    let places = from_fn(|index| [coordinate(2 * index), coordinate(2 * index + 1)]);
-    with_map(|luxels, map| lights(output, &places, |place| sample(luxels, map, place)));
-    SAMPLES as u32
+    let places: [_; SAMPLES] = from_fn(|index| [coordinate(2 * index), coordinate(2 * index + 1)]);
+    with_map(|luxels, map| {
+        lights(output, |out| each(map, &places, out, |map, place| sample(luxels, map, place)))
+    })
 }
 
 fn rows(output: &mut Output, shade: impl Fn(&Luxels, &Lightmap, u16, &mut [u16])) -> u32 {
@@ -78,12 +85,18 @@ fn rows(output: &mut Output, shade: impl Fn(&Luxels, &Lightmap, u16, &mut [u16])
 }
 
 fn points(output: &mut Output, light_at: impl Fn(&PointLight, Point) -> Light) -> u32 {
-    let (radius, colour) = (Length::from_num(300), Light::from_f32(1.0, 0.8, 0.5));
-    let light = PointLight { position: Point::from_units(128, 128, 64), radius, colour };
     let units = |index| (noise(index) % 256) as i16;
-    let places = from_fn(|index| Point::from_units(units(2 * index), units(2 * index + 1), 0));
-    lights(output, &places, |place| light_at(&light, place));
-    SAMPLES as u32
+    let places: [_; SAMPLES] =
+        from_fn(|index| Point::from_units(units(2 * index), units(2 * index + 1), 0));
+    let lamp = black_box(LAMP);
+    lights(output, |out| each(&lamp, &places, out, light_at))
+}
+
+/// The same square of floor, as 32 rows of 32 luxels.
+fn floor(output: &mut Output, light_grid: impl Fn(&PointLight, &Grid, &mut [Light])) -> u32 {
+    let (across, down) = (Point::from_units(8, 0, 0), Point::from_units(0, 8, 0));
+    let (lamp, grid) = black_box((LAMP, Grid { origin: Point::ZERO, across, down, width: 32 }));
+    lights(output, |out| light_grid(&lamp, &grid, out))
 }
 
 /// Each field at `s` and `t`. All have 8 fractional bits.
@@ -94,6 +107,13 @@ fn filter(luxels: &Luxels, s: usize, t: usize) -> [u32; 3] {
     let mix =
         |from: u32, to: u32, at: usize| from * (256 - at as u32 % 256) + to * (at as u32 % 256);
     from_fn(|field| mix(mix(a[field], b[field], s), mix(c[field], d[field], s), t) >> 8)
+}
+
+#[inline(always)]
+fn obvious_sample(luxels: &Luxels, [s, t]: Place) -> Light {
+    let [red, green, blue] = filter(luxels, s.to_bits() as usize, t.to_bits() as usize);
+    let light = [red * BY_31, green * BY_63, blue * BY_31];
+    light.map(|light| Intensity::from_bits(light as i32 >> 8)).into()
 }
 
 fn obvious_row(luxels: &Luxels, _: &Lightmap, y: u16, row: &mut [u16]) {
@@ -107,6 +127,20 @@ fn obvious_row(luxels: &Luxels, _: &Lightmap, y: u16, row: &mut [u16]) {
     }
 }
 
+#[inline(never)]
+fn obvious_point_grid(light: &PointLight, grid: &Grid, out: &mut [Light]) {
+    let mut start = grid.origin;
+    for row in out.chunks_mut(grid.width) {
+        let mut point = start;
+        for out in row {
+            *out = obvious_point_light(light, point);
+            point = point + grid.across;
+        }
+        start = start + grid.down;
+    }
+}
+
+#[inline(always)]
 fn obvious_point_light(light: &PointLight, point: Point) -> Light {
     let float = |length: Length| length.to_bits() as f32;
     let [x, y, z] = (point - light.position).to_array().map(float);

@@ -1,15 +1,17 @@
 //! Sampling [`Input::image`], in spans of 16 that slant across it at a texel a step.
 
 use embedded_graphics_core::pixelcolor::{IntoStorage, Rgb565};
-use luxel_texture::{Coordinate, Texel, Wrap};
+use luxel_texture::{Coordinate, Line, Texel, Wrap};
 use zerocopy::FromBytes;
 
-use crate::{Input, Job, Output, noise, timed};
+use crate::{Agreement, Input, Job, Output, noise, timed};
 
 const SPAN: usize = 16;
 const SPANS: usize = 256;
 
-/// The host gives it an image in the format that ends its name.
+type Pair = [Coordinate; 2];
+
+/// The host gives it an image in the format that comes second in its name.
 pub(super) const fn job(name: &'static str) -> Job {
     Job::new(name, "texel", |input, output| {
         let level = input.image.texture().level(0);
@@ -17,21 +19,36 @@ pub(super) const fn job(name: &'static str) -> Job {
     })
 }
 
+/// The same spans as `texture_palette256`, in one call.
+pub(super) const PALETTE256_SPANS: Job =
+    Job::new("texture_palette256_spans", "texel", |input, output| {
+        let level = input.image.texture().level(0);
+        all_spans(output, |starts, step, spans| {
+            let spans = starts.iter().zip(spans);
+            level.sample_spans(spans.map(move |(&start, out)| (Line { start, step }, out)));
+        })
+    })
+    .beside(obvious_palette256, Agreement::Colours(0));
+
 /// Times `sample`, which fills texels from a start by a step.
-pub fn spans(
+pub fn spans(output: &mut Output, mut sample: impl FnMut(Pair, Pair, &mut [Texel])) -> u32 {
+    all_spans(output, |starts, step, spans| {
+        for (&start, texels) in starts.iter().zip(spans) {
+            sample(start, step, core::hint::black_box(texels));
+        }
+    })
+}
+
+fn all_spans(
     output: &mut Output,
-    mut sample: impl FnMut([Coordinate; 2], [Coordinate; 2], &mut [Texel]),
+    sample: impl FnOnce(&[Pair; SPANS], Pair, &mut [[Texel; SPAN]; SPANS]),
 ) -> u32 {
     let anywhere = |index| Coordinate::from_bits((noise(index) >> 16) as i32);
     let starts: [_; SPANS] =
         core::array::from_fn(|span| [anywhere(2 * span), anywhere(2 * span + 1)]);
     let step = [0.866 / 64.0, 0.5 / 64.0].map(Coordinate::from_num::<f32>);
     let mut spans = [[Texel::CLEAR; SPAN]; SPANS];
-    timed(|| {
-        for (&start, texels) in starts.iter().zip(&mut spans) {
-            sample(start, step, core::hint::black_box(texels));
-        }
-    });
+    timed(|| sample(&starts, step, &mut spans));
     for (pixel, &texel) in output.0.iter_mut().zip(spans.as_flattened()) {
         *pixel = Rgb565::from(texel).into_storage();
     }
