@@ -45,6 +45,12 @@ impl Output {
         check().with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// Whether both would write one file, which need not be there yet.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.path.file_name() == other.path.file_name()
+            && is_same_file(self.folder(), other.folder()).is_ok_and(|it| it)
+    }
+
     /// Replaces the file in one step.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let replace = || -> std::io::Result<()> {

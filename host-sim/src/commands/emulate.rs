@@ -69,6 +69,8 @@ impl Emulate {
         let output = |path: &Option<PathBuf>| path.as_ref().map(|path| Output::new(path, &inputs));
         let (png, histogram) =
             (output(&self.output).transpose()?, output(&self.histogram).transpose()?);
+        let is_one_file = png.iter().zip(&histogram).any(|(png, other)| png.is_same_as(other));
+        ensure!(!is_one_file, "--output and --histogram name the same file");
 
         let (mut image, firmware) = match &self.image.source.paths[..] {
             [path] if uf2::is_named_so(path) => self.read_uf2(path)?,

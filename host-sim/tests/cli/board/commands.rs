@@ -97,6 +97,7 @@ fn a_wrong_board_or_firmware_is_explained_and_leaves_the_earlier_image() {
     assert_eq!(folder.read("out.uf2"), b"earlier");
 
     folder.fail(&["image", "room.lxl", "-o", "room.lxl"], "it is also an input");
+    folder.fail(&["emulate", "room.lxl", "-o", "x", "--histogram", "./x"], "the same file");
     folder.fail(&["emulate", "out.uf2"], "it is not a UF2 file");
 }
 
