@@ -81,7 +81,7 @@ impl Link {
         self.drain();
         self.select(false);
         Pin(self.pins.dc).set(false);
-        // Both panels want CS high for 40 ns.
+        // An ST7789 wants CS high for 40 ns.
         cortex_m::asm::delay(8);
         self.select(true);
         self.send(command);

@@ -14,7 +14,7 @@ fn run(chip: Chip, code: &[u16], arguments: &[u32]) -> Result<Stop, Error> {
     core.call(CODE, arguments)
 }
 
-/// From Table 81 of the RP2040 datasheet. R0 points at RAM, R1 at the SIO and R2 after a halfword
+/// From section 2.4.3.3 of the RP2040 datasheet. R0 points at RAM, R1 at the SIO and R2 after a halfword
 /// of code; R3 is zero.
 const DOCUMENTED: &[(&str, &[u16], u64)] = &[
     ("movs r0, #1", &[0x2001], 1),
