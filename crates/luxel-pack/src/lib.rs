@@ -54,7 +54,7 @@ pub use material::{
     Blend, Effect, EffectKind, LightSource, Material, OpacitySource, Stage, TextureEntry,
 };
 pub use meshlet::{
-    Attribute, FaceLook, FacePlane, Geometry, LocalLength, Looks, MAX_CORNERS, MAX_FACES,
+    Attribute, FaceLook, FacePlane, Geometry, Limits, LocalLength, Looks, MAX_CORNERS, MAX_FACES,
     MAX_VERTICES, Meshlet, MeshletHeader, ORIGIN_STEP, Paint, Pass, PatchShape, basis_corners,
 };
 pub use pack::Pack;

@@ -148,15 +148,45 @@ record! {
         pub paint: u8,
         /// The index of the [`Attribute`] of each of its [`basis_corners`], or of a patch's row.
         pub attributes: [u8; 3],
-        /// Its mean lit colour as RGB565, for when it is a few pixels across, or
-        /// [`FaceLook::NO_SPECK`].
+        /// Its mean lit colour as RGB565, for when it is small.
         pub speck: u16,
+        /// How small it has to be for that, and for `light` in place of a chart.
+        pub limits: Limits,
+        /// Red, green and blue light at those corners, in 128ths. For a face with a chart it is
+        /// the nearest fit to that, unless a stage wants the light of the vertices.
+        pub light: [[u8; 3]; 3],
     }
 }
 
-impl FaceLook {
-    /// The face's colour is not fixed.
-    pub const NO_SPECK: u16 = u16::MAX;
+record! {
+    /// The areas on the screen below which a face can be drawn more simply. Each is a power of
+    /// two in half pixels, and zero means never.
+    pub struct Limits {
+        /// The power for one colour in the low four bits, and that for corner light in the high.
+        powers: u8,
+    }
+}
+
+impl Limits {
+    /// The greatest power.
+    pub const MOST: u8 = 15;
+
+    /// Each is held at [`Limits::MOST`].
+    pub fn new(speck: u8, corner_light: u8) -> Self {
+        Self { powers: corner_light.min(Self::MOST) << 4 | speck.min(Self::MOST) }
+    }
+
+    /// Whether [`FaceLook::speck`] will do for a face of so many whole pixels.
+    #[inline(always)]
+    pub fn allow_speck(self, pixels: u32) -> bool {
+        pixels < 1 << (self.powers & 15) >> 1
+    }
+
+    /// Whether [`FaceLook::light`] will do in place of its chart.
+    #[inline(always)]
+    pub fn allow_corner_light(self, pixels: u32) -> bool {
+        pixels < 1 << (self.powers >> 4) >> 1
+    }
 }
 
 record! {
@@ -176,9 +206,9 @@ record! {
 }
 
 impl Paint {
-    /// The faces are lit by their vertices.
+    /// The faces have only their [`FaceLook::light`].
     pub const NO_CHART: u32 = u32::MAX;
-    /// Each corner has two attributes in a row.
+    /// Each corner has a second attribute, for what its lightmap coordinates leave no room for.
     pub const EXTENDED: u8 = 0x80;
 
     /// The texture coordinates of a corner, in repeats.
@@ -194,12 +224,12 @@ impl Paint {
 record! {
     /// What varies across a face.
     ///
-    /// A corner's first attribute holds its texture coordinates, then its lightmap coordinates if
-    /// it has a chart and its colour if not. A second holds its normal, then its colour.
+    /// A corner's attribute holds its texture coordinates, then its lightmap coordinates if it has
+    /// a chart, and otherwise its normal and alpha.
     pub struct Attribute {
-        /// See [`Paint::uv`] and [`Attribute::normal`].
+        /// See [`Paint::uv`].
         pub first: [i16; 2],
-        /// See [`Attribute::luxel`] and [`Attribute::colour`].
+        /// See [`Attribute::luxel`], [`Attribute::normal`] and [`Attribute::alpha`].
         pub second: [u16; 2],
     }
 }
@@ -211,16 +241,15 @@ impl Attribute {
         self.second.map(U8F8::from_bits)
     }
 
-    /// Red, green and blue light in 128ths, and alpha in 255ths.
-    #[inline(always)]
-    pub fn colour(&self) -> [u8; 4] {
-        zerocopy::transmute!(self.second)
-    }
-
     /// The normal in 127ths.
     pub fn normal(&self) -> [i8; 3] {
-        let [x, y, z, _]: [i8; 4] = zerocopy::transmute!(self.first);
+        let [x, y, z, _]: [i8; 4] = zerocopy::transmute!(self.second);
         [x, y, z]
+    }
+
+    /// Alpha in 255ths.
+    pub fn alpha(&self) -> u8 {
+        self.second[1].to_be_bytes()[0]
     }
 }
 

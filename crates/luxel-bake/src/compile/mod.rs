@@ -4,8 +4,10 @@
 //! flash is left is shared between `texture`s and `chart`s by what each byte adds to the picture.
 
 mod chart;
+mod corner_light;
 mod fit;
 mod geometry;
+mod hue;
 mod level;
 mod material;
 mod number;
@@ -17,9 +19,11 @@ mod writer;
 use anyhow::{Result, ensure};
 use luxel_pack::{Chip, Section};
 use luxel_texture::Format;
+use rayon::prelude::*;
 
 use crate::scene::{self, Scene};
 use chart::Charts;
+use corner_light::CornerLight;
 use geometry::Geometry;
 use material::Materials;
 use texture::Textures;
@@ -32,7 +36,8 @@ pub struct Options {
     pub chip: Chip,
     /// The most bytes that it may take.
     pub budget: usize,
-    /// How textures are stored. The default is the fastest to draw.
+    /// How textures are stored. The default is the fastest to draw: grey with a tint for an
+    /// image of one hue, and 64 colours for any other.
     pub texture_format: Option<Format>,
 }
 
@@ -71,12 +76,12 @@ pub fn compile(scene: &Scene, options: &Options, progress: &dyn Fn(&str)) -> Res
     let (geometry, play) =
         rayon::join(|| Geometry::new(scene), || crate::play::encode(scene, options.budget));
     let mut geometry = geometry?;
+    geometry.faces.par_iter_mut().for_each(|face| face.light = CornerLight::of(scene, face));
     speck::colour(scene, &mut geometry.faces);
     writer.set(Section::Play, &play?[..]);
 
     progress("weighing textures and lightmaps");
-    let format = options.texture_format.unwrap_or_default();
-    let textures = Textures::weigh(scene, &geometry.faces, format);
+    let textures = Textures::weigh(scene, &geometry.faces, options.texture_format);
     let charts = Charts::weigh(scene, &geometry.faces);
     let materials = Materials::new(scene, &geometry.faces, &textures)?;
     materials.write(&mut writer);

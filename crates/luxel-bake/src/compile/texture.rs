@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::fit::Rung;
 use super::geometry::Face;
+use super::hue::{brighten, has_one_hue, take_hue};
 use super::writer::Writer;
-use crate::scene::{Blend, Coordinates, ImageId, Motion, Scene, Stage};
+use crate::scene::{Blend, Coordinates, ImageId, Motion, Scene, Stage, StageLight};
 use crate::texture::{Alpha, Encoded, encode, resize};
 
 /// The width of the screen's pixel at this many units from the eye is one unit.
@@ -28,12 +29,10 @@ const LEAST_SIDE_LOG2: u8 = 2;
 
 const MAX_ASPECT_LOG2: u8 = 3;
 
-/// A quarter. The palette would spend colours on a channel that is stretched further.
-const LEAST_GAIN_CODE: u8 = 63;
-
 struct Texture<'s> {
     image: &'s RgbaImage,
     alpha: Alpha,
+    format: Format,
     /// The size of the first rung. Each later one has half the sides.
     size: Size,
     ladder: Vec<Rung>,
@@ -43,7 +42,6 @@ struct Texture<'s> {
 pub struct Textures<'s> {
     keys: Vec<(ImageId, Alpha)>,
     textures: Vec<Texture<'s>>,
-    format: Format,
 }
 
 /// Where a face shows an image.
@@ -52,6 +50,8 @@ struct Showing {
     share: f32,
     /// The side of one repeat, in units.
     width: f32,
+    /// The most that its brightest channel is multiplied by there.
+    light: f32,
 }
 
 fn alpha(blend: Blend) -> Alpha {
@@ -63,12 +63,13 @@ fn alpha(blend: Blend) -> Alpha {
 }
 
 impl<'s> Textures<'s> {
-    pub fn weigh(scene: &'s Scene, faces: &[Face], format: Format) -> Self {
+    pub fn weigh(scene: &'s Scene, faces: &[Face], format: Option<Format>) -> Self {
         let mut showings = BTreeMap::<_, Vec<Showing>>::new();
         for face in faces {
             for stage in &scene.materials[face.look.material.0].stages {
                 let share = face.share / stage.frames.len() as f32;
-                let showing = Showing { share, width: repeat_width(face, stage) };
+                let showing =
+                    Showing { share, width: repeat_width(face, stage), light: light(face, stage) };
                 for &image in &stage.frames {
                     showings.entry((image, alpha(stage.blend))).or_default().push(showing);
                 }
@@ -77,7 +78,7 @@ impl<'s> Textures<'s> {
         let textures = showings.par_iter().map(|(&(image, alpha), showings)| {
             Texture::weigh(&scene.images[image.0].pixels, alpha, format, showings)
         });
-        Self { textures: textures.collect(), keys: showings.into_keys().collect(), format }
+        Self { textures: textures.collect(), keys: showings.into_keys().collect() }
     }
 
     pub fn index(&self, image: ImageId, blend: Blend) -> usize {
@@ -94,7 +95,9 @@ impl<'s> Textures<'s> {
             let size = drawable(texture.size.at_level(rung as u8));
             let mut image = resize(texture.image, size, texture.alpha);
             let is_opaque = image.pixels().all(|texel| texel[3] == u8::MAX);
-            (brighten(&mut image), is_opaque, encode(&image, size, self.format, texture.alpha))
+            let is_grey = texture.format == Format::Grey && is_opaque;
+            let gain_codes = if is_grey { take_hue(&mut image) } else { brighten(&mut image) };
+            (gain_codes, is_opaque, encode(&image, size, texture.format, texture.alpha))
         });
         let mut texels = Vec::new();
         let entry = |(gain_codes, is_opaque, encoded): ([u8; 3], bool, Encoded)| {
@@ -135,11 +138,17 @@ impl<'s> Textures<'s> {
 }
 
 impl<'s> Texture<'s> {
-    fn weigh(image: &'s RgbaImage, alpha: Alpha, format: Format, showings: &[Showing]) -> Self {
+    fn weigh(
+        image: &'s RgbaImage,
+        alpha: Alpha,
+        format: Option<Format>,
+        showings: &[Showing],
+    ) -> Self {
         let size = drawable(Size::nearest(image.width(), image.height()));
         let rungs = size.levels().saturating_sub(LEAST_SIDE_LOG2).max(1);
         let (mut ladder, mut error) = (Vec::new(), 0.0);
         let mut larger = resize(image, size, alpha);
+        let format = format.unwrap_or_else(|| fastest_format(&larger, alpha, showings));
         for rung in 0..rungs {
             let size = drawable(size.at_level(rung));
             ladder.push(Rung { bytes: 4 * words_needed(format, size, size.levels()), error });
@@ -149,8 +158,26 @@ impl<'s> Texture<'s> {
             error += share.sum::<f32>() * lost_detail(&larger, &smaller);
             larger = smaller;
         }
-        Self { image, alpha, size, ladder }
+        Self { image, alpha, format, size, ladder }
     }
+}
+
+fn fastest_format(image: &RgbaImage, alpha: Alpha, showings: &[Showing]) -> Format {
+    let sum = |part: fn(&Showing) -> f32| showings.iter().map(part).sum::<f32>();
+    let light = (sum(|it| it.share * it.light * it.light) / sum(|it| it.share)).sqrt();
+    let is_opaque = alpha != Alpha::Cutout && image.pixels().all(|texel| texel[3] == u8::MAX);
+    // A frame seldom shows finer detail.
+    let seen =
+        || resize(image, Size::nearest(image.width().min(128), image.height().min(128)), alpha);
+    if is_opaque && has_one_hue(&seen(), light) { Format::Grey } else { Format::Palette64 }
+}
+
+fn light(face: &Face, stage: &Stage) -> f32 {
+    let falling = match stage.light {
+        StageLight::None => 1.0,
+        _ => face.light.corners.iter().fold(0.0, |most, light| light.max_element().max(most)),
+    };
+    falling * stage.tint.max_element()
 }
 
 /// The share of a frame that is near enough to show texels `width` units wide.
@@ -192,17 +219,4 @@ fn lost_detail(larger: &RgbaImage, smaller: &RgbaImage) -> f32 {
 fn drawable(size: Size) -> Size {
     let least = size.width_log2.max(size.height_log2).saturating_sub(MAX_ASPECT_LOG2).max(1);
     Size { width_log2: size.width_log2.max(least), height_log2: size.height_log2.max(least) }
-}
-
-/// Stretches each channel to its whole range, and gives the codes of the gains that undo that.
-fn brighten(image: &mut RgbaImage) -> [u8; 3] {
-    [0, 1, 2].map(|channel| {
-        let code =
-            image.pixels().map(|texel| texel[channel]).max().unwrap_or(0).max(LEAST_GAIN_CODE);
-        let gain = u32::from(code) + 1;
-        for texel in image.pixels_mut() {
-            texel[channel] = ((u32::from(texel[channel]) * 256 + gain / 2) / gain).min(255) as u8;
-        }
-        code
-    })
 }

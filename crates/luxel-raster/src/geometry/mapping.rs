@@ -1,11 +1,12 @@
 //! How values that are given at three corners spread over a polygon.
 
 use fixed::types::{I6F26, I16F16};
-use luxel_math::{divide, divide_signed};
 
 use super::lens::{Lens, Rect, ViewLength};
 use super::perspective::Perspective;
-use super::ramp::{Ramp, weighted};
+use super::ramp::weighted;
+use super::rays::Rays;
+use super::shares::Shares;
 use super::vertex::Vertex;
 use crate::DepthPlane;
 
@@ -32,6 +33,13 @@ impl Gradient {
     pub fn at(&self, place: Place) -> Value {
         Value::from_bits(self.base.wrapping_add(weighted(self.rates, place.0)))
     }
+
+    /// How much it differs between two places.
+    #[inline(always)]
+    pub(crate) fn change(&self, Place(from): Place, Place(to): Place) -> u32 {
+        weighted(self.rates, [to[0].wrapping_sub(from[0]), to[1].wrapping_sub(from[1])])
+            .unsigned_abs()
+    }
 }
 
 /// The bits of the least and the greatest [`ViewLength`] in a polygon.
@@ -41,63 +49,73 @@ pub(crate) struct Depths {
     pub farthest: i32,
 }
 
+/// How large a whole polygon is on the screen, inside the band or not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    /// The longer side of the box round it, in whole pixels.
+    pub across: u32,
+    /// Its area, in whole pixels.
+    pub pixels: u32,
+}
+
+impl Footprint {
+    /// Whether it is so narrow that errors along it hardly show.
+    #[inline(always)]
+    pub fn is_thin(&self) -> bool {
+        self.pixels < 4 * self.across.min(48)
+    }
+}
+
 /// What a [`Place`] counts in.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Space {
-    /// The shares of the second and the third corner, with [`Mapping::SHARE_BITS`] fractional
-    /// bits. They are linear on the screen where a polygon is small and faces the eye.
-    Flat([Ramp; 2]),
+enum Space {
+    /// Where perspective is too slight to heed.
+    Flat(Shares),
+    Shares(Shares),
     Perspective(Perspective),
 }
 
 /// The plane of a polygon: its depth at every pixel, and where each pixel lies in it.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Mapping {
+    pub(crate) footprint: Footprint,
     pub(crate) depth: DepthPlane,
-    pub(crate) space: Space,
-    pixels_across: u32,
+    space: Space,
 }
 
 impl Mapping {
-    pub(crate) const SHARE_BITS: u32 = 13;
-    /// Over more pixels, the shares' steps would be too coarse.
-    pub(crate) const MAX_FLAT_PIXELS: u32 = 48;
+    /// Over more pixels, the steps of [`Shares`] would be too coarse.
+    const MOST_SHARED: u32 = 96;
     /// From here on, nearness is stored as it is.
-    pub(crate) const NEAREST_FLAT: i32 = 32 << ViewLength::FRAC_NBITS;
+    const NEAREST_SHARED: i32 = 40 << ViewLength::FRAC_NBITS;
 
-    /// `area` is twice that of the corners, in subpixels.
+    /// `None` unless the polygon is small enough. `area` is twice that of `corners`, in subpixels.
     #[inline(always)]
-    pub(crate) fn flat(
+    pub(crate) fn on_screen(
         corners: [&Vertex; 3],
         area: i32,
         depths: Depths,
-        pixels_across: u32,
-    ) -> Self {
-        // Across a sliver, the steps would overflow.
-        if area.unsigned_abs() < 32 * (pixels_across + 1) {
-            return Self::level(depths, pixels_across);
+        footprint: Footprint,
+    ) -> Option<Self> {
+        let (Depths { nearest, farthest }, across) = (depths, footprint.across);
+        if across > Self::MOST_SHARED || nearest < Self::NEAREST_SHARED || farthest >> 1 > nearest {
+            return None;
         }
-        let [a, b, c] = corners;
-        // No side is longer than half of `area`, so the products fit.
-        let inverse = divide_signed(i32::MAX, area);
-        let share = |along: i32, across: i32| {
-            let [along, across] =
-                [along, across].map(|side| (side * inverse) >> (31 - Self::SHARE_BITS - 4));
-            Ramp { origin: weighted([along, across], [8 - a.x, 8 - a.y]) >> 4, along, across }
-        };
-        let shares = [share(c.y - a.y, a.x - c.x), share(a.y - b.y, b.x - a.x)];
-        // With 2 fractional bits, so that the shares bring that to 3 more than a plane has.
-        let [a, b, c] = [a, b, c].map(|corner| divide(1 << 31, corner.view[2] as u32) as i32);
-        let part =
-            |of: fn(&Ramp) -> i32| weighted([b - a, c - a], [of(&shares[0]), of(&shares[1])]);
-        let (along, across) = (part(|it| it.along) >> 3, part(|it| it.across) >> 3);
-        let from_first = weighted([along >> 4, across >> 4], [8 - corners[0].x, 8 - corners[0].y]);
-        let ramp = Ramp {
-            origin: (a << 10).wrapping_add(from_first),
-            along: along & !15,
-            across: across & !15,
-        };
-        Self { depth: DepthPlane::new(ramp, depths), space: Space::Flat(shares), pixels_across }
+        // Across a sliver, the steps would overflow.
+        if area.unsigned_abs() < 32 * (across + 1) {
+            return Some(Self::level(depths, footprint));
+        }
+        // Ignoring perspective moves nothing by more than about half a pixel, or two if it is thin.
+        let stray = ((farthest - nearest) >> 6) * (2 + across as i32);
+        let is_flat = stray >> (2 * u32::from(footprint.is_thin())) <= (nearest >> 7) * 5;
+        // So would the shares, in the corners of the box round it.
+        if !is_flat && area.unsigned_abs() < 16 * across * across {
+            return None;
+        }
+        let (ramp, shares) = Shares::new(corners, area);
+        let space = if is_flat { Space::Flat(shares) } else { Space::Shares(shares) };
+        Some(Self { depth: DepthPlane::new(ramp, depths), space, footprint })
     }
 
     /// `corners` are in view space, and `bounds` holds the pixels that will be drawn.
@@ -105,7 +123,7 @@ impl Mapping {
     pub(crate) fn in_perspective(
         corners: [&[i32; 3]; 3],
         depths: Depths,
-        pixels_across: u32,
+        footprint: Footprint,
         bounds: &Rect,
         lens: &Lens,
     ) -> Self {
@@ -113,17 +131,16 @@ impl Mapping {
             Some((ramp, perspective)) => Self {
                 depth: DepthPlane::new(ramp, depths).within(bounds),
                 space: Space::Perspective(perspective),
-                pixels_across,
+                footprint,
             },
-            None => Self::level(depths, pixels_across),
+            None => Self::level(depths, footprint),
         }
     }
 
     /// For what is too thin to have a slope: the corners' mean everywhere.
     #[inline(never)]
-    fn level(depths: Depths, pixels_across: u32) -> Self {
-        let third = Ramp::level((1 << Self::SHARE_BITS) / 3);
-        Self { depth: DepthPlane::level(depths), space: Space::Flat([third; 2]), pixels_across }
+    fn level(depths: Depths, footprint: Footprint) -> Self {
+        Self { depth: DepthPlane::level(depths), space: Space::Flat(Shares::EVEN), footprint }
     }
 
     /// Its depth.
@@ -135,36 +152,43 @@ impl Mapping {
     /// The longer side of the box round the whole polygon, in whole pixels.
     #[inline(always)]
     pub fn pixels_across(&self) -> u32 {
-        self.pixels_across
+        self.footprint.across
+    }
+
+    /// The area of the whole polygon, in whole pixels.
+    #[inline(always)]
+    pub fn pixels(&self) -> u32 {
+        self.footprint.pixels
+    }
+
+    /// Its shares, if they change evenly from pixel to pixel.
+    #[inline(always)]
+    pub(crate) fn flat(&self) -> Option<&Shares> {
+        if let Space::Flat(shares) = &self.space { Some(shares) } else { None }
     }
 
     /// What has the values `corners`. They must differ by less than 256.
     #[inline(never)]
     pub fn gradient(&self, corners: &Corners) -> Gradient {
         const MORE_BITS: u32 = Value::FRAC_NBITS - I16F16::FRAC_NBITS;
-        let (first, rises) = rises(corners);
-        let rates = match &self.space {
-            Space::Flat(_) => rises.map(|rise| rise >> (Self::SHARE_BITS - MORE_BITS)),
-            Space::Perspective(perspective) => perspective.rates(rises, MORE_BITS),
+        let (first, [second, third]) = rises(corners);
+        let Space::Perspective(perspective) = &self.space else {
+            let rates = [second >> (Shares::BITS - MORE_BITS), third >> (Shares::BITS - MORE_BITS)];
+            return Gradient { base: first << MORE_BITS, rates };
         };
-        Gradient { base: first << MORE_BITS, rates }
+        let rates = perspective.rates([second, third], MORE_BITS);
+        let base = (first << MORE_BITS).wrapping_sub(weighted(rates, perspective.origin));
+        Gradient { base, rates }
     }
 
-    /// Where the pixel `x` of `line` lies. It may be a little outside the polygon.
-    #[inline(always)]
-    pub(crate) fn place(&self, x: i32, line: i32) -> Place {
-        Place(match &self.space {
-            Space::Flat([second, third]) => [second.at(x, line), third.at(x, line)],
-            Space::Perspective(perspective) => {
-                perspective.place(x, line, self.depth.near_polygon(x, line))
-            }
-        })
-    }
-
-    /// The same, out of line.
     #[inline(never)]
-    pub(crate) fn place_apart(&self, x: i32, line: i32) -> Place {
-        self.place(x, line)
+    pub(crate) fn rays(&self) -> Rays {
+        let (nearness, least) = (self.depth.ramp, self.depth.least >> 1);
+        match &self.space {
+            Space::Flat(shares) => shares.flat_rays(),
+            Space::Shares(shares) => shares.rays(nearness, least),
+            Space::Perspective(perspective) => perspective.rays(nearness, least),
+        }
     }
 }
 

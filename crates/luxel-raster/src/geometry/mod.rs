@@ -7,11 +7,15 @@ mod mapping;
 mod outline;
 mod perspective;
 mod ramp;
+mod rays;
+mod shares;
 mod vertex;
 
 pub use lens::{Lens, NEAR, Rect, Subpixel, ViewLength, ViewPlane, ViewPoint};
+pub(crate) use mapping::Depths;
 pub use mapping::{Corners, Gradient, Mapping, Place, Value};
-pub(crate) use mapping::{Depths, Space};
 pub use outline::{Facing, Outline, Outliner};
 pub(crate) use ramp::{Ramp, weighted};
+pub(crate) use rays::{Rays, Row};
+pub(crate) use shares::Shares;
 pub use vertex::Vertex;

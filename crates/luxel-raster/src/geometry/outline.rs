@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 use super::clip::{self, CUT_SLOTS, MAX_CORNERS};
 use super::edges;
 use super::lens::{Lens, Rect, ViewLength, ViewPoint};
-use super::mapping::{Depths, Mapping};
+use super::mapping::{Depths, Footprint, Mapping};
 use super::vertex::{SLOTS, Slots, Vertex, beyond, first_pixel, slot, slot_mut};
 use crate::Extent;
 
@@ -235,32 +235,18 @@ impl Outline<'_> {
     pub fn mapping(&self, basis: [usize; 3], lens: &Lens) -> Mapping {
         let corner = |place: usize| slot(self.slots, self.source.get(place).copied().unwrap_or(0));
         let basis = [corner(basis[0]), corner(basis[1]), corner(basis[2])];
-        let Depths { nearest, farthest } = self.depths;
-        if self.pixels_across <= Mapping::MAX_FLAT_PIXELS
-            && core::ptr::eq(self.source, self.corners)
-        {
-            // Ignoring perspective moves nothing by more than about half a pixel.
-            let is_flat =
-                ((farthest - nearest) >> 4) * (2 + self.pixels_across as i32) <= (nearest >> 5) * 5;
-            let area = if self.source.len() == 3 {
-                self.area
-            } else {
-                doubled_area(basis[0], basis[1], basis[2])
-            };
+        let area = self.area.unsigned_abs();
+        let footprint = Footprint { across: self.pixels_across, pixels: area >> 9 };
+        if core::ptr::eq(self.source, self.corners) {
+            let part = doubled_area(basis[0], basis[1], basis[2]);
             // A small part would magnify the rounding of its corners.
-            if is_flat
-                && nearest >= Mapping::NEAREST_FLAT
-                && area.unsigned_abs() > self.area.unsigned_abs() / 4
+            if part.unsigned_abs() > area / 4
+                && let Some(mapping) = Mapping::on_screen(basis, part, self.depths, footprint)
             {
-                return Mapping::flat(basis, area, self.depths, self.pixels_across);
+                return mapping;
             }
         }
-        Mapping::in_perspective(
-            basis.map(|corner| &corner.view),
-            self.depths,
-            self.pixels_across,
-            &self.bounds,
-            lens,
-        )
+        let corners = basis.map(|corner| &corner.view);
+        Mapping::in_perspective(corners, self.depths, footprint, &self.bounds, lens)
     }
 }

@@ -7,13 +7,14 @@ use luxel_math::{divide, log2};
 
 use super::lens::{Lens, ViewLength};
 use super::ramp::{Ramp, weighted};
+use super::rays::Rays;
 
 /// A plane's own coordinates: the two of view space that it is most nearly parallel to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Perspective {
     left_out: Axis,
     /// The first corner, and the way from it to the other two.
-    origin: [i32; 2],
+    pub origin: [i32; 2],
     edges: [[i32; 2]; 2],
     area: Reciprocal,
     /// Depth is `dividend` over nearness shifted right by `nearness_shift`.
@@ -21,8 +22,8 @@ pub(crate) struct Perspective {
     nearness_shift: u32,
     /// The first pixel, in half pixels from the screen's centre.
     first_pixel: [i32; 2],
-    /// Depth times half pixels, shifted right by this, is X or Y.
-    ray_shift: u32,
+    /// What half a pixel adds to X or Y over depth, with [`Rays::BITS`] fractional bits.
+    half_pixel: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -139,7 +140,7 @@ impl Perspective {
             dividend: u32::MAX >> (-fraction_bits).max(0),
             nearness_shift: fraction_bits.max(0) as u32,
             first_pixel,
-            ray_shift: lens.guard_log2 - 3,
+            half_pixel: 1 << (Rays::BITS + 3 - lens.guard_log2),
         };
         Some((nearness, plane))
     }
@@ -157,18 +158,17 @@ impl Perspective {
         [over_area(minor(first, b[1], second, a[1])), over_area(minor(second, a[0], first, b[0]))]
     }
 
-    /// The coordinates of the pixel `x` of `line`, whose nearness is positive.
     #[inline(always)]
-    pub fn place(&self, x: i32, line: i32, nearness: i32) -> [i32; 2] {
-        let z = divide(self.dividend, nearness as u32 >> self.nearness_shift) as i32;
-        let aside = |pixel: i32, axis: usize| {
-            z.wrapping_mul(2 * pixel + self.first_pixel[axis]) >> self.ray_shift
+    pub fn rays(&self, nearness: Ramp, least: i32) -> Rays {
+        let ([along, across], step) = (self.first_pixel, 2 * self.half_pixel);
+        let x = Ramp { origin: along * self.half_pixel, along: step, across: 0 };
+        let y = Ramp { origin: across * self.half_pixel, along: 0, across: step };
+        let z = Ramp::level(1 << Rays::BITS);
+        let ramps = match self.left_out {
+            Axis::X => [nearness, y, z],
+            Axis::Y => [nearness, x, z],
+            Axis::Z => [nearness, x, y],
         };
-        let [first, second] = match self.left_out {
-            Axis::X => [aside(line, 1), z],
-            Axis::Y => [aside(x, 0), z],
-            Axis::Z => [aside(x, 0), aside(line, 1)],
-        };
-        [first.wrapping_sub(self.origin[0]), second.wrapping_sub(self.origin[1])]
+        Rays { least, dividend: self.dividend, nearness_shift: self.nearness_shift, ramps }
     }
 }

@@ -1,6 +1,6 @@
 //! What spans are filled with.
 
-use luxel_texture::{Texture, Wrap};
+use luxel_texture::{Format, Texture, Wrap};
 
 use super::Gain;
 
@@ -60,5 +60,11 @@ impl<'t> Brush<'t> {
             tint: [Gain::ONE; 3],
             mipmaps: Mipmaps::On,
         }
+    }
+
+    /// Whether the kernels light a byte for each texel, instead of RGB565.
+    #[inline(always)]
+    pub(crate) fn is_grey(&self) -> bool {
+        self.texture.format() == Format::Grey && self.mipmaps != Mipmaps::Shown
     }
 }

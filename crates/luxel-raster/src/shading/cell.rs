@@ -5,7 +5,8 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use crate::Value;
 
-/// One value over a cell. It steps once a line across the cell, and once a pair of pixels along it.
+/// One value over a cell. It steps once a line across the cell. Along it a gain steps once a pair
+/// of pixels, and a texture coordinate once a pixel.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub(crate) struct Lane {
@@ -25,7 +26,7 @@ impl Lane {
     pub const V: usize = 4;
     pub const OPACITY: usize = 5;
 
-    /// A lane holds a gain with this many more fractional bits than a kernel uses.
+    /// A lane holds a gain with this many more fractional bits than a [`Knot`] does.
     pub const MORE_GAIN_BITS: u32 = 2 * Share::GAIN_BITS;
 
     /// Its step along the line `down` from the cell's first.
@@ -79,8 +80,8 @@ impl Cell {
     /// No cell has more pairs of pixels.
     pub const MAX_PAIRS: usize = 28;
 
-    /// Stretches the first `count` lanes, which is 1, 5 or 6, between two sides. For a gain nothing is rounded but the
-    /// shares, so it cannot leave its range.
+    /// Stretches the first `count` lanes, which is 1, 5 or 6, between two sides. For a gain nothing
+    /// is rounded but the shares, so it cannot leave its range.
     #[inline(never)]
     pub fn stretch(
         &mut self,
@@ -88,30 +89,40 @@ impl Cell {
         count: usize,
         [along, across]: [Share; 2],
     ) {
-        let mut stretch = |index: usize, bits: u32| {
-            let [along, across] =
-                [along.0 >> (Share::BITS - bits), across.0 >> (Share::BITS - bits)];
-            let [first, below, next, opposite] =
-                [left[0][index], left[1][index], right[0][index], right[1][index]];
-            let (lane, upper) = (&mut self.lanes[index], next.wrapping_sub(first));
-            lane.origin = first;
-            lane.across = (below.wrapping_sub(first) >> bits).wrapping_mul(across);
-            lane.along = (upper >> bits).wrapping_mul(along);
-            let twist = (opposite.wrapping_sub(below) >> 15) - (upper >> 15);
-            lane.twist = ((twist * along) >> (2 * bits - 15)).wrapping_mul(across);
+        const FINER: u32 = Share::BITS - Share::GAIN_BITS;
+        let coarse = [along.0 >> FINER, across.0 >> FINER];
+        let mut gain = |index: usize| {
+            let (lane, first) = (&mut self.lanes[index], left[0][index]);
+            let (down, upper) = (left[1][index] - first, right[0][index] - first);
+            lane.origin = first << Lane::MORE_GAIN_BITS;
+            lane.across = (down * coarse[1]) << Share::GAIN_BITS;
+            lane.along = (upper * coarse[0]) << Share::GAIN_BITS;
+            lane.twist =
+                (right[1][index] - first - down - upper).wrapping_mul(coarse[0] * coarse[1]);
             keep_rolled();
         };
         // Spelt out, so that every offset is a constant.
-        stretch(Lane::RED, Share::GAIN_BITS);
-        if count > 1 {
-            stretch(Lane::GREEN, Share::GAIN_BITS);
-            stretch(Lane::BLUE, Share::GAIN_BITS);
-            stretch(Lane::U, Share::BITS);
-            stretch(Lane::V, Share::BITS);
+        gain(Lane::RED);
+        if count == 1 {
+            return;
         }
+        gain(Lane::GREEN);
+        gain(Lane::BLUE);
         if count > Lane::OPACITY {
-            stretch(Lane::OPACITY, Share::GAIN_BITS);
+            gain(Lane::OPACITY);
         }
+        let mut coordinate = |index: usize| {
+            let (lane, first, below) = (&mut self.lanes[index], left[0][index], left[1][index]);
+            lane.across = (below.wrapping_sub(first) >> Share::BITS).wrapping_mul(across.0);
+            let step = |from: i32, to: i32| (to.wrapping_sub(from) >> (Share::BITS + 1)) * along.0;
+            lane.along = step(first, right[0][index]);
+            lane.origin = first;
+            let twist = step(below, right[1][index]).wrapping_sub(lane.along);
+            lane.twist = (twist >> 7).wrapping_mul(across.0) >> (Share::BITS - 7);
+            keep_rolled();
+        };
+        coordinate(Lane::U);
+        coordinate(Lane::V);
     }
 
     /// The first level of a texture whose texels are not much smaller than a pixel, up to `last`.
@@ -120,8 +131,8 @@ impl Cell {
     pub fn level(&self, size: [u32; 2], last: u32) -> u32 {
         // In 64ths of a texel.
         let steps = |lane: &Lane, side_log2: u32| {
-            let shift = Value::FRAC_NBITS - 6 - side_log2;
-            (lane.along >> 1 >> shift).abs().max((lane.across >> shift).abs())
+            lane.along.unsigned_abs().max(lane.across.unsigned_abs())
+                >> (Value::FRAC_NBITS - 6 - side_log2)
         };
         let mut most =
             steps(&self.lanes[Lane::U], size[0]).max(steps(&self.lanes[Lane::V], size[1]));

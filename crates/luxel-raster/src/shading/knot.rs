@@ -1,49 +1,124 @@
 //! Working out the corners of cells exactly.
 
+use luxel_lightmap::{Coordinate, Lightmap};
+
 use super::cell::{Knot, Lane};
-use super::exposure::Exposure;
+use super::exposure::{Exposure, GAIN_BITS, Headroom};
 use super::{Gain, Shade};
-use crate::{Gradient, Mapping, Place};
+use crate::geometry::{Rays, Row};
+use crate::{Canvas, Gradient, Place, Value};
 
 pub(crate) trait Source {
-    /// Fills in the knot at a pixel, and returns every bit that is set in a gain there.
-    fn work_out(&self, knot: &mut Knot, x: i32, line: i32) -> i32;
+    /// Fills in the knot at the pixel `x` of `row`. Returns what [`Headroom::store`] does.
+    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32;
+
+    /// Where it looks.
+    fn rays(&mut self) -> &mut Rays;
 }
 
-/// For a lit texture. Everything is held by value, so that one register reaches it all.
-///
-/// A pair of pixels has the light of its first, or if `CENTRED` that of its middle, which costs more.
+/// What gives a knot everything but its texture coordinates.
+pub(crate) trait Lighting {
+    fn store(&self, place: Place, knot: &mut Knot) -> i32;
+}
+
+/// Everything is held by value, so that one register reaches it all.
 #[repr(C)]
-pub(crate) struct Knots<'a, F, const CENTRED: bool> {
-    pub mapping: &'a Mapping,
+pub(crate) struct Knots<L> {
     pub uv: [Gradient; 2],
+    pub lighting: L,
+    pub rays: Rays,
+}
+
+impl<L: Lighting> Source for Knots<L> {
+    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32 {
+        let place = self.rays.place(row, x);
+        knot[Lane::U] = self.uv[0].at(place).to_bits();
+        knot[Lane::V] = self.uv[1].at(place).to_bits();
+        self.lighting.store(place, knot)
+    }
+
+    fn rays(&mut self) -> &mut Rays {
+        &mut self.rays
+    }
+}
+
+/// Light from a map that has been multiplied by [`Exposure::tint`].
+#[repr(C)]
+pub(crate) struct Mapped<'a> {
+    pub places: [Gradient; 2],
+    pub map: Lightmap<'a>,
+    pub headroom: Headroom,
+    pub opacity: i32,
+}
+
+impl Lighting for Mapped<'_> {
+    #[inline(always)]
+    fn store(&self, place: Place, knot: &mut Knot) -> i32 {
+        knot[Lane::OPACITY] = self.opacity;
+        let [s, t] = &self.places;
+        let light = self.map.sample(Canvas::luxel(s.at(place)), Canvas::luxel(t.at(place)));
+        self.headroom.store(Exposure::gains(light), knot)
+    }
+}
+
+impl Canvas<'_> {
+    /// A place in a lightmap counts 2 to this power luxels, so that it fits a [`Value`].
+    pub const LUXEL_SHIFT: u32 = 4;
+
+    /// The coordinate of such a place.
+    #[inline(always)]
+    pub fn luxel(place: Value) -> Coordinate {
+        const EXCESS: u32 = Value::FRAC_NBITS - Canvas::LUXEL_SHIFT - Coordinate::FRAC_NBITS;
+        Coordinate::from_bits(place.to_bits() >> EXCESS)
+    }
+}
+
+/// Gains that change evenly over the polygon's plane.
+#[repr(C)]
+pub(crate) struct Even {
+    pub gains: [Gradient; 3],
+    pub headroom: Headroom,
+    pub opacity: Option<Gradient>,
+}
+
+impl Lighting for Even {
+    #[inline(always)]
+    fn store(&self, place: Place, knot: &mut Knot) -> i32 {
+        let at = |gain: &Gradient| gain.at(place).to_bits() >> (Value::FRAC_NBITS - GAIN_BITS);
+        if let Some(opacity) = &self.opacity {
+            knot[Lane::OPACITY] = at(opacity).clamp(0, 1 << GAIN_BITS);
+        }
+        let [red, green, blue] = &self.gains;
+        self.headroom.store([at(red), at(green), at(blue)], knot)
+    }
+}
+
+/// Light that the caller works out.
+pub(crate) struct Shaded<F> {
     pub exposure: Exposure,
     pub shade: F,
 }
 
-impl<F: Fn(Place) -> Shade, const CENTRED: bool> Source for Knots<'_, F, CENTRED> {
-    fn work_out(&self, knot: &mut Knot, x: i32, line: i32) -> i32 {
-        let mut place = self.mapping.place(x, line);
-        (knot[Lane::U], knot[Lane::V]) =
-            (self.uv[0].at(place).to_bits(), self.uv[1].at(place).to_bits());
-        if CENTRED {
-            let Place([a, b]) = self.mapping.place_apart(x + 1, line);
-            place = Place([place.0[0].wrapping_add(a) >> 1, place.0[1].wrapping_add(b) >> 1]);
-        }
+impl<F: Fn(Place) -> Shade> Lighting for Shaded<F> {
+    #[inline(always)]
+    fn store(&self, place: Place, knot: &mut Knot) -> i32 {
         self.exposure.store(&(self.shade)(place), knot)
     }
 }
 
-/// For one amount, which goes in the first lane.
-pub(crate) struct Amounts<'a, F> {
-    pub mapping: &'a Mapping,
+/// One amount, which goes in the first lane.
+pub(crate) struct Amounts<F> {
+    pub rays: Rays,
     pub amount: F,
 }
 
-impl<F: Fn(Place) -> Gain> Source for Amounts<'_, F> {
-    fn work_out(&self, knot: &mut Knot, x: i32, line: i32) -> i32 {
-        knot[0] = Exposure::opacity((self.amount)(self.mapping.place_apart(x, line)))
-            << Lane::MORE_GAIN_BITS;
+impl<F: Fn(Place) -> Gain> Source for Amounts<F> {
+    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32 {
+        knot[0] = Exposure::opacity((self.amount)(self.rays.place(row, x)));
         0
+    }
+
+    fn rays(&mut self) -> &mut Rays {
+        &mut self.rays
     }
 }

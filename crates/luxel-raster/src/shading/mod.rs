@@ -8,9 +8,10 @@ mod canvas;
 mod cell;
 mod cutter;
 mod exposure;
+mod flat;
 mod kernel;
 mod knot;
-
+mod limit;
 mod strip;
 
 pub use brush::{Blend, Brush, Mipmaps};

@@ -79,13 +79,11 @@ impl<'a> Strip<'a> {
         let mut steps = lanes.map(|lane| cell.lanes[lane].step(down));
         while pair < end {
             for index in 0..N {
-                values[index] = values[index].wrapping_add(steps[index].wrapping_mul(passed));
+                let count = passed << u32::from(matches!(lanes[index], Lane::U | Lane::V));
+                values[index] = values[index].wrapping_add(steps[index].wrapping_mul(count));
             }
             let next = end.min(cell.end as usize);
-            // A texture coordinate takes two half steps to a pair.
-            steps = lanes.map(|lane| {
-                cell.lanes[lane].step(down) & !i32::from(matches!(lane, Lane::U | Lane::V))
-            });
+            steps = lanes.map(|lane| cell.lanes[lane].step(down));
             visit(cell, pair..next, values, steps);
             let Some(following) = cells.next() else { return };
             (cell, passed, pair) = (following, (next - pair) as i32, next);

@@ -3,7 +3,7 @@
 use luxel_math::divide;
 
 use crate::geometry::{Depths, Ramp};
-use crate::{NEAR, Rect, ViewLength};
+use crate::{NEAR, Rect, Span, ViewLength};
 
 /// A plane's nearness is 2^32 over the depth in units. This many low bits are not stored.
 pub(crate) const UNSTORED_BITS: u32 = 12;
@@ -95,6 +95,12 @@ impl DepthPlane {
     #[inline(always)]
     pub(crate) fn near_polygon(&self, x: i32, line: i32) -> i32 {
         self.ramp.at(x, line).max(self.least >> 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_middle_of(&self, span: Span) -> i32 {
+        let (x, line) = span.middle();
+        self.near_polygon(x, line)
     }
 
     /// What is stored for a value of the ramp.

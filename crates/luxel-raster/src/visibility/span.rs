@@ -36,6 +36,12 @@ impl Span {
         self.line.into()
     }
 
+    /// Its middle pixel, and its line.
+    #[inline(always)]
+    pub(crate) fn middle(self) -> (i32, i32) {
+        ((i32::from(self.start) + i32::from(self.end)) >> 1, self.line.into())
+    }
+
     /// Its pixels.
     #[inline(always)]
     pub fn pixels(self) -> Range<usize> {

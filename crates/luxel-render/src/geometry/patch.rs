@@ -31,16 +31,14 @@ pub(super) fn draw(
             *in_view = batch.transform.apply(position).map(ViewLength::to_bits).to_array();
             luxel_math::keep_rolled();
         }
-        if batch.hides_hull(patch.0.as_flattened()) {
-            continue;
-        }
+        let Some(pixels) = batch.sight_hull(patch.0.as_flattened()) else { continue };
         let detail = detail(shape, meshlet.positions, eye, scene.frame.settings.curve_detail);
         let [first, second] = spare;
         let Some(grid) = PatchGrid::tessellate(&patch, detail, first) else { continue };
         for (index, vertex) in first.iter().take(detail.vertices()).enumerate() {
             batch.place(index, vertex.map(ViewLength::from_bits).into());
         }
-        let mut attributes = PatchGrid::new(shape, looks, detail, [first, second]);
+        let mut attributes = PatchGrid::new(shape, looks, detail, pixels, [first, second]);
         let mut draw = |corners: &[u8]| {
             batch.draw(corners, &mut |canvas, seen| {
                 paint_cell(

@@ -1,6 +1,6 @@
 //! Taking polygons from their vertices to the target.
 
-use luxel_math::Vec3;
+use luxel_math::{Vec3, divide};
 use luxel_pack::basis_corners;
 use luxel_raster::{Facing, Lens, NEAR, Outline, Outliner, Vertex, ViewLength, ViewPoint};
 
@@ -32,9 +32,10 @@ impl Batch<'_, '_> {
         place(self.outliner.vertex(index), position, &self.transform, self.lens);
     }
 
-    /// Whether nothing can be seen of what lies between `points`, the bits of [`ViewPoint`]s.
+    /// About how many pixels of the whole screen are covered by what lies between `points`, the
+    /// bits of [`ViewPoint`]s. `None` if nothing can be seen of it.
     #[inline(never)]
-    pub fn hides_hull(&mut self, points: &[[i32; 3]]) -> bool {
+    pub fn sight_hull(&mut self, points: &[[i32; 3]]) -> Option<u32> {
         let (mut low, mut high) = ([0; 3], [0; 3]);
         for (axis, (low, high)) in low.iter_mut().zip(&mut high).enumerate() {
             let widen = |(low, high): (i32, i32), point: &[i32; 3]| {
@@ -46,9 +47,15 @@ impl Batch<'_, '_> {
         let (low, high) = (Vec3::from(low), Vec3::from(high));
         let units = |bits: i32| bits >> ViewLength::FRAC_NBITS;
         let bounds = self.lens.bounds(low.map(units), high.map(|bits| units(bits) + 1));
-        high.z < NEAR.to_bits()
+        let is_hidden = high.z < NEAR.to_bits()
             || bounds.is_empty()
-            || self.target.hides(&bounds, ViewLength::from_bits(low.z), self.purpose)
+            || self.target.hides(&bounds, ViewLength::from_bits(low.z), self.purpose);
+        let side = |low_end: i32, high_end: i32| {
+            let depth = low.z.max(NEAR.to_bits()) >> self.lens.reach_log2();
+            divide(high_end.abs_diff(low_end), depth as u32).min(1 << 12)
+        };
+        // A curve fills about half of its box.
+        (!is_hidden).then(|| side(low.x, high.x) * side(low.y, high.y) / 2)
     }
 
     /// Draws the convex polygon through the vertices numbered `corners`.

@@ -42,7 +42,7 @@ pub(crate) fn atmosphere(scene: &Scene) -> Option<Fog<'static>> {
 }
 
 fn gain(opacity: Opacity) -> Gain {
-    Gain::from_bits(i32::from(opacity.0) * 257 + i32::from(opacity.0 >> 7))
+    super::from_255ths(opacity.0)
 }
 
 impl Veil {

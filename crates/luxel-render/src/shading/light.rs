@@ -1,7 +1,7 @@
 //! The ways to light a stage, from the cheapest that will do.
 
 use fixed::types::I16F16;
-use luxel_lightmap::{Coordinate, Formula, Layer, Light, Lightmap, sample_layers};
+use luxel_lightmap::{Formula, Layer, Light, Lightmap, sample_layers};
 use luxel_pack::{Chart, LightSource};
 use luxel_raster::{Blend, Brush, Canvas, Corners, Gain, Gradient, Place, Shade, Shape, Value};
 
@@ -12,12 +12,8 @@ use super::lamps::Lamps;
 use super::{Surroundings, blank};
 use crate::Lighting;
 
-/// A polygon this small is lit at its corners, and one this tiny at its middle.
+/// A polygon this small takes animated light at its corners.
 const SMALL_PIXELS: u32 = 10;
-const TINY_PIXELS: u32 = 4;
-
-/// So is a polygon that spans no more of its chart, which is a luxel and a half.
-const SMALL_IN_CHART: u32 = 3 << (I16F16::FRAC_NBITS - Face::LUXEL_SHIFT - 1);
 
 type Layers<'a> = heapless::Vec<Layer<'a>, { Chart::MAX_STYLES + 1 }>;
 
@@ -41,19 +37,6 @@ fn lightmap<'a>(chart: &Chart<'a>) -> Option<Lightmap<'a>> {
     )
 }
 
-#[inline(always)]
-fn luxel(place: Value) -> Coordinate {
-    Coordinate::from_bits(
-        place.to_bits() >> (Value::FRAC_NBITS - Face::LUXEL_SHIFT - Coordinate::FRAC_NBITS),
-    )
-}
-
-/// The one copy of the filter.
-#[inline(never)]
-fn sample(map: &Lightmap, s: Value, t: Value) -> Light {
-    map.sample(luxel(s), luxel(t))
-}
-
 impl Stroke<'_> {
     #[inline(never)]
     pub fn paint(&self, canvas: &mut Canvas, face: &Face, source: LightSource) {
@@ -62,8 +45,8 @@ impl Stroke<'_> {
         let is_plain = self.veils.is_none()
             && (source == LightSource::None
                 || face.lights() == 0 && settings.formula == Formula::MultiplyDouble);
-        let chart =
-            if source == LightSource::Lightmap { scene.pack.chart(face.paint.chart) } else { None };
+        let is_mapped = face.uses_chart && source == LightSource::Lightmap;
+        let chart = if is_mapped { scene.pack.chart(face.paint.chart) } else { None };
         let Some(chart) = chart else {
             let mut light = [Light::grey(Gain::ONE); 3];
             if source != LightSource::None {
@@ -79,38 +62,22 @@ impl Stroke<'_> {
             };
         };
 
-        let (luxels, pixels) = (face.luxels(), self.shape.mapping.pixels_across());
-        let range =
-            |[a, b, c]: &Corners| a.max(b).max(c).to_bits().abs_diff(a.min(b).min(c).to_bits());
-        let at_corners = pixels < SMALL_PIXELS
-            || settings.lighting == Lighting::Vertex
-            || range(&luxels[0]).max(range(&luxels[1])) <= SMALL_IN_CHART;
         let is_even = self.opacity[0] == self.opacity[1] && self.opacity[0] == self.opacity[2];
-        if !is_plain || chart.header.next_style != 0 || !is_even && !at_corners {
-            return self.paint_layered(canvas, face, chart, at_corners, is_plain);
+        if !is_plain
+            || chart.header.next_style != 0
+            || !is_even
+            || settings.lighting == Lighting::Vertex
+        {
+            self.paint_layered(canvas, face, chart, is_plain);
+        } else if let Some(map) = lightmap(&chart) {
+            canvas.paint_mapped(
+                self.brush,
+                self.shape,
+                self.uv,
+                (map, &face.luxels()),
+                self.opacity[0],
+            );
         }
-        let Some(map) = lightmap(&chart) else { return };
-        if at_corners {
-            let at = |s: I16F16, t: I16F16| {
-                sample(&map, Value::wrapping_from_num(s), Value::wrapping_from_num(t))
-            };
-            let ([s0, s1, s2], [t0, t1, t2]) = (luxels[0], luxels[1]);
-            if pixels < TINY_PIXELS {
-                return self.paint_smooth(
-                    canvas,
-                    &[at((s0 + s1 + 2 * s2) >> 2, (t0 + t1 + 2 * t2) >> 2); 3],
-                );
-            }
-            return self.paint_smooth(canvas, &[at(s0, t0), at(s1, t1), at(s2, t2)]);
-        }
-        let grain =
-            [self.shape.mapping.gradient(&luxels[0]), self.shape.mapping.gradient(&luxels[1])];
-        let (places, opacity) = (grain, self.opacity[0]);
-        let shade = move |place| Shade {
-            light: map.sample(luxel(places[0].at(place)), luxel(places[1].at(place))).to_array(),
-            opacity,
-        };
-        canvas.paint(self.brush, self.shape, self.uv, &grain, shade);
     }
 
     /// With light that is known at the corners.
@@ -125,14 +92,7 @@ impl Stroke<'_> {
 
     /// With a lightmap that has animated layers, or that is not all there is.
     #[inline(never)]
-    fn paint_layered(
-        &self,
-        canvas: &mut Canvas,
-        face: &Face,
-        chart: Chart,
-        at_corners: bool,
-        is_plain: bool,
-    ) {
+    fn paint_layered(&self, canvas: &mut Canvas, face: &Face, chart: Chart, is_plain: bool) {
         let scene = face.scene();
         let style = |index: usize| {
             scene
@@ -149,7 +109,8 @@ impl Stroke<'_> {
             .filter_map(|(brightness, chart)| Some(Layer { map: lightmap(&chart)?, brightness }))
             .collect();
         let luxels = face.luxels();
-        if !at_corners {
+        let is_small = self.shape.mapping.pixels_across() < SMALL_PIXELS;
+        if !is_small && scene.frame.settings.lighting == Lighting::Lightmap {
             let places =
                 [self.shape.mapping.gradient(&luxels[0]), self.shape.mapping.gradient(&luxels[1])];
             return self.paint_anyhow(
@@ -235,9 +196,10 @@ enum Base<'a> {
 
 #[inline(never)]
 fn sum_of(layers: &[Layer], [s, t]: [Value; 2]) -> Light {
+    let (s, t) = (Canvas::luxel(s), Canvas::luxel(t));
     match layers {
-        [steady] => sample(&steady.map, s, t),
-        _ => sample_layers(layers, luxel(s), luxel(t)),
+        [steady] => steady.map.sample(s, t),
+        _ => sample_layers(layers, s, t),
     }
 }
 

@@ -38,8 +38,9 @@ pub(crate) fn paint_polygon(
     look: &FaceLook,
     corners: &[u8],
 ) {
-    if !speck::paint(canvas, &seen.shape, painted, look, 0)
-        && let Some(face) = Face::of_polygon(painted, look, corners)
+    let pixels = seen.shape.mapping.pixels();
+    if !speck::paint(canvas, &seen.shape, painted, look, pixels)
+        && let Some(face) = Face::of_polygon(painted, look, corners, pixels)
     {
         paint_face(canvas, seen, &face);
     }
@@ -54,9 +55,8 @@ pub(crate) fn paint_cell(
     grid: &mut PatchGrid,
     vertices: [u8; 3],
 ) {
-    let finer = grid.detail.across.max(grid.detail.down).get();
-    if !speck::paint(canvas, &seen.shape, painted, &grid.looks[0], finer.into())
-        && let Some(face) = Face::of_cell(painted, grid, vertices)
+    if !speck::paint(canvas, &seen.shape, painted, &grid.looks[0], grid.pixels)
+        && let Some(face) = Face::of_cell(painted, grid, &vertices)
     {
         paint_face(canvas, seen, &face);
     }
@@ -115,15 +115,20 @@ fn paint_stage(
     }
     let brush =
         brush(face.scene(), stage, stage.texture.into(), &stage.tint().map(Gain::from_num))?;
-    let stroke =
-        Stroke { brush: &brush, shape, uv: &face.uv(), opacity: [opacity(stage); 3], veils: None };
+    let stroke = Stroke {
+        brush: &brush,
+        shape,
+        uv: &face.uv(),
+        opacity: [from_255ths(stage.opacity); 3],
+        veils: None,
+    };
     stroke.paint(canvas, face, LightSource::from_code(stage.light)?);
     Some(())
 }
 
 #[inline(always)]
-fn opacity(stage: &Stage) -> Gain {
-    Gain::from_bits(i32::from(stage.opacity) * 257 + i32::from(stage.opacity >> 7))
+fn from_255ths(share: u8) -> Gain {
+    Gain::from_bits(i32::from(share) * 257 + i32::from(share >> 7))
 }
 
 #[inline(never)]
@@ -139,7 +144,7 @@ fn paint_animated(
         texture: stage.texture.into(),
         uv: face.uv(),
         tint: stage.tint().map(Gain::from_num),
-        opacity: [opacity(stage); 3],
+        opacity: [from_255ths(stage.opacity); 3],
     };
     if stage.opacity_source != OpacitySource::None as u8 {
         let is_inverse = stage.opacity_source == OpacitySource::InverseVertex as u8;

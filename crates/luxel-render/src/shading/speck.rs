@@ -6,20 +6,16 @@ use luxel_raster::{Canvas, Shape};
 
 use super::Painted;
 
-/// Faces are painted in full from this many pixels across.
-const PIXELS: u32 = 8;
-
-/// Tells whether it painted `shape`, which is a part of its face after so many `halvings`.
+/// Tells whether it painted `shape`, which is a part of a face of so many `pixels`.
 #[inline(always)]
 pub(super) fn paint(
     canvas: &mut Canvas,
     shape: &Shape,
     painted: &Painted,
     look: &FaceLook,
-    halvings: u32,
+    pixels: u32,
 ) -> bool {
-    shape.mapping.pixels_across() << halvings < PIXELS
-        && paint_small(canvas, shape, painted, look.speck)
+    look.limits.allow_speck(pixels) && paint_small(canvas, shape, painted, look.speck)
 }
 
 #[inline(never)]
@@ -29,7 +25,7 @@ fn paint_small(canvas: &mut Canvas, shape: &Shape, painted: &Painted, colour: u1
         && settings.formula == Formula::MultiplyDouble
         && settings.mipmaps
         && settings.inspect.is_none();
-    if colour == FaceLook::NO_SPECK || !is_as_baked {
+    if !is_as_baked {
         return false;
     }
     for span in shape.spans {

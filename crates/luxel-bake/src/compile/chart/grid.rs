@@ -2,6 +2,8 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
+use crate::compile::corner_light::{seen_error, usable};
+
 /// What an unseen luxel counts for, so that every fit has an answer.
 const UNSEEN: f32 = 1e-3;
 
@@ -18,9 +20,6 @@ pub struct Grid {
 
 impl Grid {
     pub fn from_fn(size: UVec2, light: impl Fn(UVec2) -> Vec3) -> Self {
-        let usable = |light: Vec3| {
-            if light.is_finite() { light.clamp(Vec3::ZERO, Vec3::splat(2.0)) } else { Vec3::ZERO }
-        };
         let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         let luxels: Vec<_> = places.map(|at| usable(light(at))).collect();
         Self { size, weights: vec![1.0; luxels.len()], luxels }
@@ -77,12 +76,11 @@ impl Grid {
         fit
     }
 
-    /// The mean square error of showing `other` instead. Errors show more in the dark.
+    /// The mean square error of showing `other` instead.
     pub fn error_of(&self, other: &Self) -> f32 {
         let (mut sum, mut total, mut luxels) = (0.0, 0.0, self.luxels.iter());
         self.compare(other, |difference, weight, _| {
-            let brightness = luxels.next().map_or(0.0, |light| light.max_element());
-            sum += weight * difference.length_squared() / (3.0 * (0.3 + brightness));
+            sum += weight * luxels.next().map_or(0.0, |&light| seen_error(difference, light));
             total += weight;
         });
         sum / total

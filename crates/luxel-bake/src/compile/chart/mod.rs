@@ -9,17 +9,15 @@ use luxel_pack::{ChartHeader, Paint};
 use rayon::prelude::*;
 use zerocopy::IntoBytes;
 
+use super::corner_light::FAINTEST_LAYER;
 use super::fit::Rung;
-use super::geometry::{Face, Needs, connected};
+use super::geometry::{Face, connected};
 use super::number::rgb565;
 use crate::scene::{Lightmap, Scene};
 use grid::Grid;
 
 /// The square of a usual texel, weighted for how much more errors in light show than in textures.
 const TEXEL_SQUARED: f32 = 0.15;
-
-/// A layer that is nowhere brighter than this is left out.
-const FAINTEST_LAYER: f32 = 0.02;
 
 const MAX_SIDE: u32 = 255;
 
@@ -30,7 +28,7 @@ struct Chart {
     /// The steady light, whose weights say which luxels the faces show.
     steady: Grid,
     layers: Vec<(usize, Grid)>,
-    /// The size of each rung. One of a single luxel is stored as vertex colours.
+    /// The size of each rung. At zero the faces' corner light does instead.
     sizes: Vec<UVec2>,
     ladder: Vec<Rung>,
 }
@@ -40,30 +38,18 @@ pub struct Charts {
     of_face: Vec<Option<usize>>,
 }
 
-/// Where a face finds its light.
+/// The chart at `offset`, where a page's coordinates are `(uv - corner) * scale`.
 #[derive(Clone, Copy)]
-pub enum Placement {
-    /// In its own vertex colours.
-    Vertices,
-    /// It is this everywhere.
-    Even(Vec3),
-    /// In the chart at `offset`, where a page's coordinates are `(uv - corner) * scale`.
-    Chart { offset: u32, corner: Vec2, scale: Vec2 },
-}
-
-impl Placement {
-    pub fn offset(&self) -> u32 {
-        match *self {
-            Self::Chart { offset, .. } => offset,
-            _ => Paint::NO_CHART,
-        }
-    }
+pub struct Placement {
+    pub offset: u32,
+    pub corner: Vec2,
+    pub scale: Vec2,
 }
 
 pub struct StoredCharts {
     pub words: Vec<u32>,
-    /// One for each face.
-    pub placements: Vec<Placement>,
+    /// One for each face that has a chart.
+    pub placements: Vec<Option<Placement>>,
 }
 
 impl Charts {
@@ -85,7 +71,7 @@ impl Charts {
             }
         }
         Self {
-            charts: lit.par_iter().map(|(page, faces)| Chart::weigh(scene, page, faces)).collect(),
+            charts: lit.par_iter().map(|(page, faces)| Chart::weigh(page, faces)).collect(),
             of_face,
         }
     }
@@ -99,20 +85,16 @@ impl Charts {
         let encoded =
             self.charts.par_iter().zip(rungs).map(|(chart, &rung)| chart.encode(chart.sizes[rung]));
         let (mut words, mut offsets) = (Vec::new(), HashMap::new());
-        let place = |(mut placement, data): (Placement, Vec<u32>)| {
-            if let Placement::Chart { offset, .. } = &mut placement {
-                *offset = *offsets.entry(data).or_insert_with_key(|data| {
-                    words.extend(data);
-                    (words.len() - data.len()) as u32
-                });
-            }
-            placement
+        let place = |chart: Option<(Placement, Vec<u32>)>| {
+            let (placement, data) = chart?;
+            let offset = *offsets.entry(data).or_insert_with_key(|data| {
+                words.extend(data);
+                (words.len() - data.len()) as u32
+            });
+            Some(Placement { offset, ..placement })
         };
         let placed: Vec<_> = encoded.collect::<Vec<_>>().into_iter().map(place).collect();
-        let placements = self
-            .of_face
-            .iter()
-            .map(|chart| chart.map_or(Placement::Vertices, |chart| placed[chart]));
+        let placements = self.of_face.iter().map(|chart| placed[(*chart)?]);
         StoredCharts { words, placements: placements.collect() }
     }
 
@@ -128,7 +110,7 @@ impl Charts {
 }
 
 impl Chart {
-    fn weigh(scene: &Scene, page: &Lightmap, faces: &[&Face]) -> Self {
+    fn weigh(page: &Lightmap, faces: &[&Face]) -> Self {
         let last = UVec2::new(page.width as u32, (page.luxels.len() / page.width) as u32) - 1;
         let places = faces.iter().flat_map(|face| &face.corners).map(|it| it.lightmap_uv);
         let (low, high) =
@@ -160,8 +142,12 @@ impl Chart {
 
         let mut chart = Self { corner, steady, layers, sizes: Vec::new(), ladder: Vec::new() };
         let share: f32 = faces.iter().map(|face| face.share).sum();
-        let has_spare_colours = faces.iter().all(|face| !Needs::of(scene, &face.look).vertex_light);
-        chart.descend(share * TEXEL_SQUARED, has_spare_colours && chart.layers.is_empty());
+        chart.descend(share * TEXEL_SQUARED);
+        if faces.iter().all(|face| face.light.limit != 0) {
+            let error: f32 = faces.iter().map(|face| face.share * face.light.error).sum();
+            chart.sizes.push(UVec2::ZERO);
+            chart.ladder.push(Rung { bytes: 0, error: error * TEXEL_SQUARED });
+        }
         chart
     }
 
@@ -170,7 +156,7 @@ impl Chart {
     }
 
     /// Makes the ladder, each step shortening whichever side loses less.
-    fn descend(&mut self, weight: f32, may_be_even: bool) {
+    fn descend(&mut self, weight: f32) {
         let error = |size: UVec2| {
             self.grids().map(|grid| grid.error_of(&grid.resampled(size))).sum::<f32>()
         };
@@ -182,19 +168,18 @@ impl Chart {
                 sizes.into_iter().filter(|&other| other != size).map(|size| (size, error(size)));
             choices.min_by(|a, b| a.1.total_cmp(&b.1))
         });
-        let even = may_be_even.then(|| (UVec2::ONE, error(UVec2::ONE)));
         let rung = |(size, error): (UVec2, f32)| {
             let layer =
                 size_of::<ChartHeader>() + 4 * (size.element_product() as usize).div_ceil(2);
-            let bytes = if size == UVec2::ONE { 0 } else { layer * self.grids().count() };
+            let bytes = size_of::<Paint>() + layer * self.grids().count();
             (size, Rung { bytes, error: error * weight })
         };
-        (self.sizes, self.ladder) = steps.chain(even).map(rung).unzip();
+        (self.sizes, self.ladder) = steps.map(rung).unzip();
     }
 
-    fn encode(&self, size: UVec2) -> (Placement, Vec<u32>) {
-        if size == UVec2::ONE {
-            return (Placement::Even(self.steady.resampled(size).luxels[0]), Vec::new());
+    fn encode(&self, size: UVec2) -> Option<(Placement, Vec<u32>)> {
+        if size == UVec2::ZERO {
+            return None;
         }
         let mut words = Vec::new();
         for (index, grid) in self.grids().enumerate() {
@@ -211,6 +196,6 @@ impl Chart {
             words[start..].as_mut_bytes()[..2 * luxels.len()].copy_from_slice(luxels.as_bytes());
         }
         let scale = (size - 1).as_vec2() / (self.steady.size - 1).as_vec2();
-        (Placement::Chart { offset: 0, corner: self.corner, scale }, words)
+        Some((Placement { offset: 0, corner: self.corner, scale }, words))
     }
 }

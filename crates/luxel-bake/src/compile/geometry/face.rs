@@ -1,10 +1,13 @@
 //! What the device draws as one: a convex polygon, a patch or a sprite.
 
-use glam::{IVec3, Vec3};
-use luxel_pack::{Geometry, LocalLength, Pass};
+use glam::{IVec3, Vec2, Vec3};
+use luxel_pack::{Geometry, LocalLength, Pass, basis_corners};
 
 use super::bounds::Bounds;
+use crate::compile::corner_light::CornerLight;
+use crate::compile::speck::Speck;
 use crate::compile::texture::USUAL_DISTANCE;
+use crate::facet::mix;
 use crate::scene::{
     Coordinates, LightmapId, MaterialId, Motion, Opacity, Scene, StageLight, Vertex,
 };
@@ -98,8 +101,9 @@ pub struct Face {
     pub sway: f32,
     /// How much of a usual frame it fills.
     pub share: f32,
-    /// See [`luxel_pack::FaceLook::speck`].
-    pub speck: u16,
+    /// What stands for it when it is small.
+    pub speck: Option<Speck>,
+    pub light: CornerLight,
 }
 
 /// A position as the bits of [`LocalLength`]s from the level's origin.
@@ -114,6 +118,48 @@ impl Face {
 
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.positions()).grown(self.sway)
+    }
+
+    /// The corners whose attributes are stored.
+    pub fn carriers(&self) -> Vec<Vertex> {
+        match self.kind {
+            Kind::Patch => self.corners.clone(),
+            _ => basis_corners(self.corners.len()).map(|index| self.corners[index]).to_vec(),
+        }
+    }
+
+    /// Puts the corners as they are stored. A polygon's start where its basis is largest.
+    pub fn arrange(&mut self) {
+        let (corners, count) = (&self.corners, self.corners.len());
+        if self.kind == Kind::Polygon {
+            let area = |first: usize| {
+                let basis = basis_corners(count).map(|index| corners[(first + index) % count]);
+                area_vector(basis.map(|corner| corner.position)).length()
+            };
+            let first = (0..count).max_by(|&a, &b| area(a).total_cmp(&area(b))).unwrap_or(0);
+            self.corners.rotate_left(first);
+        } else if self.class.geometry == Geometry::Sprites {
+            let first = corners[0];
+            for (corner, uv) in
+                self.corners.iter_mut().zip([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X])
+            {
+                *corner = Vertex { uv, position: corner.position, ..first };
+            }
+        }
+    }
+
+    /// Points spread evenly over its triangles, `steps` along each side, with the area of each.
+    pub fn samples(&self, steps: u8) -> impl Iterator<Item = (Vertex, f32)> {
+        self.triangles().flat_map(move |triangle| {
+            let area = area_vector(triangle.map(|corner| corner.position)).length();
+            let places = (0..steps).flat_map(move |row| (0..steps - row).map(move |it| [row, it]));
+            places.map(move |place| {
+                let [second, third] =
+                    place.map(|step| (f32::from(step) + 1.0 / 3.0) / f32::from(steps));
+                let weights = Vec3::new(1.0 - second - third, second, third);
+                (mix(triangle.map(|corner| *corner), weights), area)
+            })
+        })
     }
 
     /// Triangles that cover it, or for a patch its control net.

@@ -2,13 +2,13 @@
 
 use glam::{DVec3, IVec3, Vec2, Vec3};
 use luxel_pack::{
-    Attribute, FaceLook, FacePlane, Geometry, LocalLength, MeshletHeader, ORIGIN_STEP, Paint,
-    basis_corners,
+    Attribute, FaceLook, FacePlane, Geometry, Limits, LocalLength, MeshletHeader, ORIGIN_STEP,
+    Paint,
 };
 use zerocopy::{Immutable, IntoBytes};
 
 use super::bounds::Bounds;
-use super::face::{Face, Kind, Needs, Owner, area_vector, snap};
+use super::face::{Face, Kind, Needs, Owner, snap};
 use super::patch;
 use crate::compile::chart::Placement;
 use crate::compile::material::Materials;
@@ -40,7 +40,11 @@ struct Parts {
     attributes: Vec<Attribute>,
 }
 
-pub fn encode(scene: &Scene, materials: &Materials, faces: &[(&Face, Placement)]) -> Vec<u32> {
+pub fn encode(
+    scene: &Scene,
+    materials: &Materials,
+    faces: &[(&Face, Option<Placement>)],
+) -> Vec<u32> {
     let class = faces[0].0.class;
     let centre = Bounds::of(faces.iter().flat_map(|(face, _)| face.positions())).centre();
     let origin = (centre / ORIGIN_STEP as f32).round();
@@ -48,16 +52,11 @@ pub fn encode(scene: &Scene, materials: &Materials, faces: &[(&Face, Placement)]
     let has_planes = class.geometry == Geometry::Faces && !class.two_sided;
     let mut parts = Parts::default();
     for &(face, placement) in faces {
-        let corners = arranged(face);
-        parts.add_shape(face, &corners, local);
+        parts.add_shape(face, local);
         if has_planes {
-            parts.planes.push(plane(corners.iter().map(|corner| local(corner.position))));
+            parts.planes.push(plane(face.positions().map(local)));
         }
-        let carriers: Vec<_> = match face.kind {
-            Kind::Patch => corners,
-            _ => basis_corners(corners.len()).map(|index| corners[index]).to_vec(),
-        };
-        parts.add_look(scene, materials, face, placement, &carriers);
+        parts.add_look(scene, materials, face, placement);
     }
 
     let (positions, normals): (Vec<_>, Vec<_>) = parts.positions.into_iter().unzip();
@@ -108,28 +107,9 @@ fn words<T: IntoBytes + Immutable>(records: &[T]) -> Vec<u32> {
     crate::texture::padded_to_words(records.as_bytes())
 }
 
-/// The corners as they are stored. A polygon's start where its basis is largest.
-fn arranged(face: &Face) -> Vec<Vertex> {
-    let mut corners = face.corners.clone();
-    let count = corners.len();
-    if face.kind == Kind::Polygon {
-        let area = |first: usize| {
-            area_vector(basis_corners(count).map(|index| corners[(first + index) % count].position))
-                .length()
-        };
-        let first = (0..count).max_by(|&a, &b| area(a).total_cmp(&area(b))).unwrap_or(0);
-        corners.rotate_left(first);
-    } else if face.class.geometry == Geometry::Sprites {
-        let uv = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
-        corners.iter_mut().zip(uv).for_each(|(corner, uv)| {
-            *corner = Vertex { uv, position: corner.position, ..face.corners[0] }
-        });
-    }
-    corners
-}
-
 impl Parts {
-    fn add_shape(&mut self, face: &Face, corners: &[Vertex], local: impl Fn(Vec3) -> IVec3) {
+    fn add_shape(&mut self, face: &Face, local: impl Fn(Vec3) -> IVec3) {
+        let corners = &face.corners;
         let is_deformed = face.class.geometry == Geometry::Deformed;
         let mut place = |corner: &Vertex| {
             let normal = if is_deformed { normal_bits(corner) } else { IVec3::ZERO };
@@ -174,19 +154,16 @@ impl Parts {
         scene: &Scene,
         materials: &Materials,
         face: &Face,
-        placement: Placement,
-        corners: &[Vertex],
+        placement: Option<Placement>,
     ) {
-        let needs = Needs::of(scene, &face.look);
-        let has_chart = placement.offset() != Paint::NO_CHART;
-        let is_extended = needs.normals
-            || matches!(face.class.owner, Owner::Model(_))
-            || has_chart && (needs.vertex_light || needs.alpha);
+        let (needs, corners) = (Needs::of(scene, &face.look), &face.carriers());
+        let has_extra = needs.normals || needs.alpha || matches!(face.class.owner, Owner::Model(_));
+        let is_extended = has_extra && placement.is_some();
         let mut paint = Paint {
             material: materials.number(face.look.material),
             fog: face.look.fog.map_or(0, |fog| fog as u8 + 1),
             layout: if is_extended { Paint::EXTENDED } else { 0 },
-            chart: placement.offset(),
+            chart: placement.map_or(Paint::NO_CHART, |chart| chart.offset),
             uv_origin: [0; 2],
         };
         let (origin, shift) = self.coordinates(&paint, corners);
@@ -194,30 +171,26 @@ impl Parts {
         let paint = intern(&mut self.paints, &[paint]);
 
         let mut attribute = |corner: &Vertex| {
-            let light = if let Placement::Even(light) = placement { light } else { corner.colour };
-            let [red, green, blue] = small_light(light);
-            let colour =
-                zerocopy::transmute!([red, green, blue, (corner.alpha * 255.0).round() as u8]);
-            let second = match placement {
-                Placement::Chart { corner: from, scale, .. } => {
-                    ((corner.lightmap_uv - from) * scale * 256.0).round().as_u16vec2().into()
-                }
-                _ => colour,
-            };
+            let [x, y, z] = small_direction(corner.normal).map(i8::cast_unsigned);
+            let extra = [x, y, z, (corner.alpha * 255.0).round() as u8];
+            let extra = if has_extra { zerocopy::transmute!(extra) } else { [0; 2] };
+            let second = placement.map_or(extra, |Placement { corner: from, scale, .. }| {
+                ((corner.lightmap_uv - from) * scale * 256.0).round().as_u16vec2().into()
+            });
             let first =
                 ((corner.uv - origin) * (65536 >> shift) as f32).round().as_i16vec2().into();
-            let [x, y, z] = small_direction(corner.normal);
-            let both = [
-                Attribute { first, second },
-                Attribute { first: zerocopy::transmute!([x, y, z, 0]), second: colour },
-            ];
+            let both = [Attribute { first, second }, Attribute { first: [0; 2], second: extra }];
             intern(&mut self.attributes, &both[..1 + usize::from(is_extended)])
         };
-        for row in corners.as_chunks::<3>().0 {
+        let speck = face.speck.unwrap_or_default();
+        for (row, light) in corners.as_chunks::<3>().0.iter().zip(face.light.corners.as_chunks().0)
+        {
             self.looks.push(FaceLook {
                 paint,
                 attributes: row.each_ref().map(&mut attribute),
-                speck: face.speck,
+                speck: speck.colour,
+                limits: Limits::new(speck.limit, face.light.limit),
+                light: light.map(small_light),
             });
         }
     }

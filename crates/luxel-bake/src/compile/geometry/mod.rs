@@ -20,7 +20,7 @@ use super::material::Materials;
 use super::writer::Writer;
 pub use crate::connect::connected;
 use crate::scene::{Scene, Surface};
-pub use face::{Face, Kind, Needs, Owner};
+pub use face::{Face, Kind, Needs, Owner, area_vector, repeats};
 use tree::{Content, Tree};
 
 /// The share of a frame that the sky, and each model, is taken to fill.
@@ -110,6 +110,7 @@ fn faces_of(scene: &Scene, surfaces: &[Surface], owner: Owner, share: f32) -> Ve
     let mut faces = merge::merged(scene, faces.collect());
     faces.retain(Face::has_area);
     corners::drop_unneeded(&mut faces);
+    faces.iter_mut().for_each(Face::arrange);
     // Only part of a large face is ever near the eye.
     faces.iter_mut().for_each(|face| face.share = face.area().powf(0.75));
     let total: f32 = faces.iter().map(|face| face.share).sum();

@@ -1,7 +1,7 @@
 //! Cutting a surface into triangles, patches or sprites that a meshlet can hold.
 
 use glam::{Vec2, Vec3};
-use luxel_pack::{FaceLook, Geometry, Pass};
+use luxel_pack::{Geometry, Pass};
 
 use super::bounds::Bounds;
 use super::face::{Class, Face, Kind, Look, MAX_EXTENT, MAX_REPEATS, Owner, area_vector, repeats};
@@ -53,7 +53,8 @@ pub fn faces(scene: &Scene, surface: &Surface, owner: Owner) -> Vec<Face> {
             look,
             sway: sway.min(MAX_SWAY),
             share: 0.0,
-            speck: FaceLook::NO_SPECK,
+            speck: None,
+            light: Default::default(),
         }
     };
     pieces.into_iter().map(face).collect()

@@ -9,7 +9,7 @@ use crate::{Blend, Brush, Mipmaps, Value};
 /// What is wanted of each texel.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
-    /// RGB565.
+    /// RGB565, or the byte of a grey texture.
     Colour,
     /// In 255ths.
     Alpha,
@@ -40,6 +40,11 @@ pub(super) fn fetch(brush: &Brush, cell: &Cell, part: Part, line: Line, pairs: &
         Raw::Rgb565(texels) if part == Part::Colour => {
             in_place(level.size(), wrap, line, out, |index| {
                 texels.get(index).map_or(0, |texel| *texel)
+            })
+        }
+        Raw::Grey(texels) if part == Part::Colour => {
+            in_place(level.size(), wrap, line, out, |index| {
+                texels.get(index).map_or(0, |texel| (*texel).into())
             })
         }
         _ => decode(&level, wrap, part, line, out),

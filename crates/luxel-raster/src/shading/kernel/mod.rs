@@ -26,7 +26,7 @@ pub struct Scraps {
 /// What lets a kernel skip work.
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
-    /// Some gain may be one or more.
+    /// Light may pass white.
     pub is_bright: bool,
     /// There is one cell, and it has no twist.
     #[cfg_attr(not(all(feature = "interpolator", target_arch = "arm")), allow(dead_code))]
@@ -104,13 +104,12 @@ impl<'a, 'm> Filler<'a, 'm> {
                 line,
                 span.pixels().start.max(2 * pairs.start)..span.pixels().end.min(2 * pairs.end),
             );
-            let uv =
-                [[values[Lane::U], values[Lane::V]], [steps[Lane::U] >> 1, steps[Lane::V] >> 1]];
+            let uv = [[values[Lane::U], values[Lane::V]], [steps[Lane::U], steps[Lane::V]]];
             let count = pairs.len().min(Cell::MAX_PAIRS);
             let (colours, alphas) =
                 (&mut self.scraps.colours[..count], &mut self.scraps.alphas[..count]);
             fetch::fetch(brush, cell, Part::Colour, uv, colours);
-            light::light(colours, &values, &steps, line, kind.is_bright);
+            light::light(colours, [&values, &steps], line, brush.is_grey(), kind.is_bright);
             if matches!(brush.blend, Blend::Over | Blend::Cutout) {
                 fetch::fetch(brush, cell, Part::Alpha, uv, alphas);
             }

@@ -6,7 +6,7 @@
 use core::mem::offset_of;
 
 use super::super::blend::{HALVES, SPREAD, TOPS};
-use super::super::light::{DITHERS, GAIN_SHIFTS, NARROW, WIDE};
+use super::super::light::{DITHERS, GAIN_SHIFTS, NARROW, WIDE, grey_gain_shift};
 use super::{Job, control};
 use crate::shading::cell::{Cell, Lane};
 
@@ -21,15 +21,23 @@ pub(super) const DARKEN: u32 = 3;
 /// Darken by the blue gain.
 pub(super) const DARKEN_EVENLY: u32 = 4;
 
+/// The formats of texels.
+pub(super) const RGB565: u32 = 0;
+pub(super) const PALETTE: u32 = 1;
+pub(super) const GREY: u32 = 2;
+
 /// The first interpolator, which finds texels. The second holds the red and green gains.
 const INTERPOLATORS: u32 = 0xd000_0080;
 const IS_M33: bool = cfg!(target_has_atomic = "32");
 
 /// A Cortex-M33 reads both gains at once, red in the upper half.
 const RED_PLACE: u32 = if IS_M33 { 16 } else { 0 };
-const RED_CONTROL: u32 =
-    control(GAIN_SHIFTS[0] - RED_PLACE, RED_PLACE, RED_PLACE + 31 - GAIN_SHIFTS[0]);
-const GREEN_CONTROL: u32 = control(GAIN_SHIFTS[1], 0, 31 - GAIN_SHIFTS[1]);
+
+/// The control of the lane that yields a channel's gain, from the bit `place` up.
+const fn gain_control(channel: usize, place: u32, texels: u32, bright: u32) -> u32 {
+    let shift = if texels == GREY { grey_gain_shift(bright != 0) } else { GAIN_SHIFTS[channel] };
+    control(shift - place, place, place + 31 - shift)
+}
 
 const _: () =
     assert!(offset_of!(Cell, lanes) == 20 && size_of::<Lane>() == 16 && GAIN_SHIFTS[2] == 20);
@@ -59,6 +67,7 @@ macro_rules! texel {
             ", [r1, ",
             $into,
             "]\n",
+            ".elseif {grey}\n ldrb ", $into, ", [", $into, "]\n",
             ".else\n",
             "ldrh ",
             $into,
@@ -119,15 +128,40 @@ macro_rules! weight {
     };
 }
 
-/// Darkens the pixel at this offset by the next texel. `lr` is the opacity.
+/// Darkens the pixel at this offset by the alpha in `r5`. `lr` is the opacity.
 #[rustfmt::skip]
 macro_rules! darken {
     ($offset:literal) => {
         concat!(
-            texel!("r5"), "\n cmp r5, #0\n beq 9f\n mov r7, lr\n", weight!(), "\n",
+            "mov r7, lr\n", weight!(), "\n",
             "ldrh r6, [r0, #", $offset, "]\n lsls r7, r6, #16\n orrs r6, r7\n ands r6, r3\n",
             "muls r6, r5, r6\n add r6, r10\n lsrs r6, r6, #5\n ands r6, r3\n",
-            "lsrs r7, r6, #16\n orrs r6, r7\n strh r6, [r0, #", $offset, "]\n 9:",
+            "lsrs r7, r6, #16\n orrs r6, r7\n strh r6, [r0, #", $offset, "]",
+        )
+    };
+}
+
+/// Darkens a pair by the alpha in `r5` and the opacity in `r7`.
+#[rustfmt::skip]
+macro_rules! darken_pair {
+    () => {
+        concat!(
+            weight!(), "\n ldr r6, [r0]\n movs r7, r6\n",
+            "ands r7, r3\n muls r7, r5, r7\n add r7, r10\n lsrs r7, r7, #5\n ands r7, r3\n",
+            "bics r6, r3\n lsrs r6, r6, #5\n muls r6, r5, r6\n ldr r5, =0x04008010\n adds r6, r5\n",
+            "bics r6, r3\n orrs r6, r7\n stm r0!, {{r6}}",
+        )
+    };
+}
+
+/// Adds the product of two registers to a third. It may spoil the first.
+#[rustfmt::skip]
+macro_rules! multiply_add {
+    ($sum:literal, $spoilt:literal, $factor:literal) => {
+        concat!(
+            ".if {m33}\n mla ", $sum, ", ", $spoilt, ", ", $factor, ", ", $sum, "\n",
+            ".else\n muls ", $spoilt, ", ", $factor, ", ", $spoilt, "\n adds ", $sum, ", ", $spoilt, "\n",
+            ".endif\n",
         )
     };
 }
@@ -138,10 +172,8 @@ macro_rules! start_lane {
     ($keep_step:literal) => {
         concat!(
             "ldm r0!, {{r1, r3, r5, r7}}\n",
-            ".if !{flat}\n muls r3, r6, r3\n adds r1, r3\n",
-            $keep_step,
-            "\n .endif\n",
-            "muls r7, r6, r7\n adds r5, r7\n muls r1, r4, r1\n adds r5, r1",
+            ".if !{flat}\n", multiply_add!("r1", "r3", "r6"), $keep_step, "\n .endif\n",
+            multiply_add!("r5", "r7", "r6"), multiply_add!("r5", "r1", "r4"),
         )
     };
 }
@@ -151,12 +183,12 @@ macro_rules! start_lane {
 macro_rules! step_lane {
     ($offset:literal) => {
         concat!(
-            "ldr r1, [r7, #",
-            $offset,
-            "]\n",
-            ".if !{flat}\n ldr r3, [r7, #",
-            $offset,
-            " + 4]\n muls r3, r6, r3\n adds r1, r3\n .endif",
+            ".if {flat}\n ldr r1, [r7, #", $offset, "]\n",
+            ".else\n",
+            ".if {m33}\n ldrd r1, r3, [r7, #", $offset, "]\n",
+            ".else\n ldr r1, [r7, #", $offset, "]\n ldr r3, [r7, #", $offset, " + 4]\n .endif\n",
+            multiply_add!("r1", "r3", "r6"),
+            ".endif",
         )
     };
 }
@@ -170,16 +202,24 @@ macro_rules! enter_cell {
             step_lane!("0"), "\n str r1, [r2, #0x48]\n",
             step_lane!("16"), "\n str r1, [r2, #0x4c]\n",
             step_lane!("32"), "\n mov r9, r1\n",
-            step_lane!("48"), "\n asrs r1, r1, #1\n str r1, [r2, #0x08]\n",
-            step_lane!("64"), "\n asrs r1, r1, #1\n str r1, [r2, #0x0c]",
+            step_lane!("48"), "\n str r1, [r2, #0x08]\n",
+            step_lane!("64"), "\n str r1, [r2, #0x0c]",
         )
+    };
+}
+
+/// Loads what keeps the fields of a pair apart: red's or blue's, then green's.
+#[rustfmt::skip]
+macro_rules! masks {
+    () => {
+        ".if {grey}\n ldr r3, ={narrow} << (11 - {bright})\n ldr r4, ={wide} << 4\n .elseif !{m33}\n ldr r3, ={narrow}\n ldr r4, ={wide}\n .endif"
     };
 }
 
 /// Carries out an operation on a strip. A `FLAT` one has one cell, with no twist.
 #[rustfmt::skip]
 #[unsafe(naked)]
-pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const PALETTE: u32, const BRIGHT: u32, const FLAT: u32>(job: &Job) {
+pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, const BRIGHT: u32, const FLAT: u32>(job: &Job) {
     core::arch::naked_asm!(
         "push {{r4-r7, lr}}",
         "mov r4, r8", "mov r5, r9", "mov r6, r10", "mov r7, r11",
@@ -231,8 +271,9 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const PALETTE: u32, c
         ".else", "adds r0, #32",
         ".endif",
         start_lane!("mov r9, r1"), "mov r8, r5",
-        start_lane!("asrs r3, r1, #1\n str r3, [r2, #0x08]"), "str r5, [r2, #0x00]",
-        start_lane!("asrs r3, r1, #1\n str r3, [r2, #0x0c]"), "str r5, [r2, #0x04]",
+        "lsls r4, r4, #1",
+        start_lane!("str r1, [r2, #0x08]"), "str r5, [r2, #0x00]",
+        start_lane!("str r1, [r2, #0x0c]"), "str r5, [r2, #0x04]",
         ".if !{flat}", "adds r0, #{cell} - 100", "str r0, [sp, #52]", ".endif",
         "mov r0, lr",
 
@@ -247,10 +288,10 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const PALETTE: u32, c
         "movs r6, r5", "ands r6, r4", "orrs r6, r7", "eors r5, r4",
         "lsls r7, r6, #1", "lsrs r4, r6, #4", "subs r7, r4", "orrs r7, r5",
         "lsrs r6, r6, #5", "ldr r4, =0x00200020", "ands r6, r4", "orrs r7, r6",
-        "ldr r3, ={narrow}", "ldr r4, ={wide}", "b 33f",
+        masks!(), "b 33f",
         ".endif",
         fix!("r6", "20", "30"),
-        ".if {m33}", fix!("r4", "21", "31"), ".else", fix!("r6", "21", "31"), ".endif",
+        ".if {grey}", fix!("r1", "21", "31"), ".elseif {m33}", fix!("r4", "21", "31"), ".else", fix!("r6", "21", "31"), ".endif",
         fix!("r5", "22", "32"),
         ".if {operation} == {add}",
         // Black adds nothing.
@@ -260,28 +301,37 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const PALETTE: u32, c
         "4:",
         ".if !{flat}", "ldr r5, [sp, #4]", "cmp r5, r12", "bhs 3f", "mov r12, r5", "3:", ".endif",
         ".if {palette}", "ldr r1, [sp, #48]", ".endif",
-        ".if {operation} == {darken_evenly}", "ldr r3, ={spread}", "ldr r4, =0x04008010",
+        ".if {operation} == {darken_evenly}", "ldr r3, ={spread}",
         ".elseif {operation} > {add}", "ldr r3, ={spread}", "movs r4, #0x7e",
-        ".elseif !{m33}", "ldr r3, ={narrow}", "ldr r4, ={wide}",
+        ".else", masks!(),
         ".endif",
 
         // A pair.
         "5:",
         ".if {operation} == {darken_evenly}",
-        "mov r7, r8", "lsrs r7, r7, #20", "movs r5, #255", weight!(),
-        "ldr r6, [r0]", "movs r7, r6",
-        "ands r7, r3", "muls r7, r5, r7", "add r7, r10", "lsrs r7, r7, #5", "ands r7, r3",
-        "bics r6, r3", "lsrs r6, r6, #5", "muls r6, r5, r6", "adds r6, r4", "bics r6, r3",
-        "orrs r6, r7", "stm r0!, {{r6}}",
+        "mov r7, r8", "lsrs r7, r7, #20", "movs r5, #255", darken_pair!(),
 
         ".elseif {operation} == {darken}",
-        "mov r7, r8", "lsrs r7, r7, #20", "mov lr, r7", darken!("0"), darken!("2"), "adds r0, #4",
+        texel!("r5"), texel!("r6"), "mov r7, r8", "lsrs r7, r7, #20", "cmp r5, r6", "bne 26f",
+        "cmp r5, #0", "beq 27f", darken_pair!(), "add r8, r9", "cmp r0, r12", "blo 5b", "b 7f",
+        "26: mov lr, r7", "push {{r6}}", darken!("0"), "pop {{r5}}", darken!("2"),
+        "27: adds r0, #4",
 
         ".else",
         texel!("r5"), texel!("r6"),
         ".if {m33} && {operation} != {add}", "bfi r5, r6, #16, #16", ".else", "lsls r6, r6, #16", "orrs r5, r6", ".endif",
         ".if {operation} == {add}", "beq 24b", ".endif",
-        ".if {operation} <= {add} && {m33}",
+        ".if {grey}",
+        ".if {m33}", "ldr r1, [r2, #0x5c]", "lsrs r6, r1, #16", "mla r6, r6, r5, r10",
+        ".else", "ldr r6, [r2, #0x74]", "muls r6, r5, r6", "add r6, r10", ".endif",
+        check!("r6", "20", "30"), "ands r6, r3", ".if {bright}", "lsls r6, r6, #1", ".endif",
+        ".if {m33}", "uxth r1, r1", "mla r1, r1, r5, r11",
+        ".else", "ldr r1, [r2, #0x78]", "muls r1, r5, r1", "add r1, r11", "ldr r7, [r2, #0x5c]", ".endif",
+        check!("r1", "21", "31"), "lsrs r1, r1, #5 - {bright}", "ands r1, r4", "orrs r6, r1",
+        ".if {m33}", "lsr r1, r8, #{grey_shift}", "mla r5, r1, r5, r10",
+        ".else", "mov r1, r8", "lsrs r1, r1, #{grey_shift}", "muls r5, r1, r5", "add r5, r10", ".endif",
+        check!("r5", "22", "32"), "ands r5, r3", "lsrs r5, r5, #11 - {bright}", "orrs r5, r6",
+        ".elseif {operation} <= {add} && {m33}",
         "ldr r3, [r2, #0x5c]",
         "and r6, r5, #{narrow}", "lsr r7, r8, #20", "mla r6, r6, r7, r10", check!("r6", "20", "30"),
         "and r6, r6, #{narrow} << 10", "lsrs r6, r6, #6",
@@ -334,15 +384,17 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const PALETTE: u32, c
         add = const ADD,
         darken = const DARKEN,
         darken_evenly = const DARKEN_EVENLY,
-        palette = const PALETTE,
+        palette = const (TEXELS == PALETTE) as u32,
+        grey = const (TEXELS == GREY) as u32,
+        grey_shift = const grey_gain_shift(BRIGHT != 0),
         bright = const BRIGHT,
         flat = const FLAT,
         m33 = const IS_M33 as u32,
         interpolators = const INTERPOLATORS,
-        red_control = const RED_CONTROL,
-        green_control = const GREEN_CONTROL,
-        even_dither = const DITHERS[0],
-        odd_dither = const DITHERS[1],
+        red_control = const gain_control(0, RED_PLACE, TEXELS, BRIGHT),
+        green_control = const gain_control(1, 0, TEXELS, BRIGHT),
+        even_dither = const DITHERS[0] << (TEXELS == GREY && BRIGHT == 0) as u32,
+        odd_dither = const DITHERS[1] << (TEXELS == GREY && BRIGHT == 0) as u32,
         narrow = const NARROW,
         wide = const WIDE,
         tops = const TOPS,

@@ -6,7 +6,7 @@
 
 mod loops;
 
-use loops::{ADD, COPY, DARKEN, DARKEN_EVENLY, Loop, REPLACE, fill};
+use loops::{ADD, COPY, DARKEN, DARKEN_EVENLY, GREY, Loop, PALETTE, REPLACE, RGB565, fill};
 use luxel_texture::{Format, Palette64, Wrap};
 
 use super::{Filler, Kind};
@@ -37,19 +37,35 @@ const fn control(shift: u32, low: u32, high: u32) -> u32 {
 
 const ALPHAS: usize = core::mem::offset_of!(Palette64, alphas);
 
-/// By whether there is a palette, whether light can pass white, and whether the strip is flat.
-static REPLACING: [[[Loop; 2]; 2]; 2] = [
-    [[fill::<REPLACE, 0, 0, 0>, fill::<REPLACE, 0, 0, 1>], [fill::<REPLACE, 0, 1, 0>; 2]],
-    [
-        [fill::<REPLACE, 1, 0, 0>, fill::<REPLACE, 1, 0, 1>],
-        [fill::<REPLACE, 1, 1, 0>, fill::<REPLACE, 1, 1, 1>],
-    ],
-];
+/// The loops for one format, by whether light can pass white.
+struct Loops {
+    /// Then by whether the strip is flat.
+    replace: [[Loop; 2]; 2],
+    add: [Loop; 2],
+}
+
+impl Loops {
+    const fn of<const TEXELS: u32>() -> Self {
+        let dim = [fill::<REPLACE, TEXELS, 0, 0>, fill::<REPLACE, TEXELS, 0, 1>];
+        Self {
+            replace: [dim, [fill::<REPLACE, TEXELS, 1, 0>; 2]],
+            add: [fill::<ADD, TEXELS, 0, 0>, fill::<ADD, TEXELS, 1, 0>],
+        }
+    }
+}
+
+static FOR_PALETTES: Loops = Loops::of::<PALETTE>();
+static FOR_GREYS: Loops = Loops::of::<GREY>();
+/// These only replace.
+static FOR_RGB565: Loops = {
+    let replace = Loops::of::<RGB565>().replace;
+    Loops { replace, add: replace[1] }
+};
 
 /// What stays the same for one brush and one canvas.
 pub(super) struct Setup {
-    /// The loops that replace, if the texture and the pixels suit the loops.
-    replacing: Option<&'static [[Loop; 2]; 2]>,
+    /// `None` unless the texture and the pixels suit the loops.
+    loops: Option<&'static Loops>,
     /// The last level that was wanted, and its sampler.
     level: u32,
     sampler: [u32; 3],
@@ -61,13 +77,14 @@ impl Setup {
     pub fn new(brush: &Brush, pixels: &[u16], line_length: usize, levels: u32) -> Self {
         let is_aligned =
             (pixels.as_ptr().addr() | line_length << 1).is_multiple_of(4) && line_length >> 15 == 0;
-        let replacing = match brush.texture.format() {
+        let loops = match brush.texture.format() {
             _ if !is_aligned || levels == 0 || brush.mipmaps == Mipmaps::Shown => None,
-            Format::Palette64 => Some(&REPLACING[1]),
-            Format::Rgb565 if is_plain(brush) => Some(&REPLACING[0]),
+            Format::Palette64 => Some(&FOR_PALETTES),
+            Format::Grey if brush.blend != Blend::Cutout => Some(&FOR_GREYS),
+            Format::Rgb565 if is_plain(brush) => Some(&FOR_RGB565),
             _ => None,
         };
-        Self { replacing, level: u32::MAX, sampler: [0; 3] }
+        Self { loops, level: u32::MAX, sampler: [0; 3] }
     }
 }
 
@@ -81,8 +98,7 @@ impl Filler<'_, '_> {
     /// the cells.
     #[inline(never)]
     pub(super) fn fill_on_chip(&mut self, strip: &Strip, cells: &mut [Cell], kind: Kind) -> bool {
-        let (Some(replacing), Some(last), bounds) =
-            (self.chip.replacing, cells.last(), strip.bounds())
+        let (Some(loops), Some(last), bounds) = (self.chip.loops, cells.last(), strip.bounds())
         else {
             return false;
         };
@@ -95,36 +111,46 @@ impl Filler<'_, '_> {
         for cell in cells.iter_mut() {
             self.choose_sampler(cell);
         }
-        let replace = replacing[usize::from(kind.is_bright)][usize::from(kind.is_flat)];
+        let replace = loops.replace[usize::from(kind.is_bright)][usize::from(kind.is_flat)];
         if is_plain(self.brush) {
             // SAFETY: see `job`.
             unsafe { replace(&self.job(strip, strip.spans(), cells)) };
         } else {
-            self.blend_on_chip(strip, cells, kind, replace);
+            self.blend_on_chip(
+                strip,
+                cells,
+                kind,
+                [replace, loops.add[usize::from(kind.is_bright)]],
+            );
         }
         true
     }
 
     /// Gives a cell its level, the address of that, and the controls that keep inside it.
-    #[inline(never)]
+    #[inline(always)]
     fn choose_sampler(&mut self, cell: &mut Cell) {
         cell.level = if self.last_level == 0 { 0 } else { cell.level(self.size, self.last_level) };
         if cell.level != self.chip.level {
-            let (texture, level) = (&self.brush.texture, cell.level);
-            let (unit, palette) = if texture.format() == Format::Palette64 {
-                (0, size_of::<Palette64>())
-            } else {
-                (1, 0)
-            };
-            let before = if level == 0 { 0 } else { texture.size().texels_before(level as u8) };
-            let start = texture.bytes().as_ptr().expose_provenance() + palette + (before << unit);
-            let lane =
-                |side: u32, low: u32| control(Value::FRAC_NBITS - side - low, low, low + side - 1);
-            let (width, height) = (self.size[0] - level, self.size[1] - level);
-            (self.chip.level, self.chip.sampler) =
-                (level, [start as u32, lane(width, unit), lane(height, unit + width)]);
+            self.change_level(cell.level);
         }
         cell.sampler = self.chip.sampler;
+    }
+
+    #[inline(never)]
+    fn change_level(&mut self, level: u32) {
+        let texture = &self.brush.texture;
+        let (unit, palette) = match texture.format() {
+            Format::Palette64 => (0, size_of::<Palette64>()),
+            Format::Grey => (0, 0),
+            _ => (1, 0),
+        };
+        let before = texture.size().texels_before(level as u8);
+        let start = texture.bytes().as_ptr().expose_provenance() + palette + (before << unit);
+        let lane =
+            |side: u32, low: u32| control(Value::FRAC_NBITS - side - low, low, low + side - 1);
+        let (width, height) = (self.size[0] - level, self.size[1] - level);
+        (self.chip.level, self.chip.sampler) =
+            (level, [start as u32, lane(width, unit), lane(height, unit + width)]);
     }
 
     /// A job is safe for any loop that suits the texture once `fill_on_chip` has made its checks,
@@ -144,9 +170,15 @@ impl Filler<'_, '_> {
         }
     }
 
-    /// The texture has a palette.
+    /// The texture has a palette, or is grey and not cut out.
     #[inline(never)]
-    fn blend_on_chip(&mut self, strip: &Strip, cells: &mut [Cell], kind: Kind, replace: Loop) {
+    fn blend_on_chip(
+        &mut self,
+        strip: &Strip,
+        cells: &mut [Cell],
+        kind: Kind,
+        [replace, add]: [Loop; 2],
+    ) {
         let brush = self.brush;
         let is_fused = !matches!(brush.blend, Blend::Multiply | Blend::Cutout);
         let repeats =
@@ -159,8 +191,6 @@ impl Filler<'_, '_> {
                 continue;
             }
             let job = self.job(strip, spans, cells);
-            let add: Loop =
-                if kind.is_bright { fill::<ADD, 1, 1, 0> } else { fill::<ADD, 1, 0, 0> };
             let into = |scrap: &mut [u32], palette: *const u8| Job {
                 pixels: scrap.as_mut_ptr().wrapping_sub(span.pixels().start / 2).cast(),
                 stride_bytes: 0,
@@ -174,10 +204,10 @@ impl Filler<'_, '_> {
                     Blend::Replace => replace(&job),
                     Blend::Add => add(&job),
                     Blend::Over => {
-                        let darken: Loop = if brush.is_opaque {
-                            fill::<DARKEN_EVENLY, 0, 0, 0>
+                        let darken: Loop = if brush.is_opaque || brush.is_grey() {
+                            fill::<DARKEN_EVENLY, RGB565, 0, 0>
                         } else {
-                            fill::<DARKEN, 1, 0, 0>
+                            fill::<DARKEN, PALETTE, 0, 0>
                         };
                         swap_opacity(cells);
                         darken(&Job { palette: alphas, ..self.job(strip, spans, cells) });
@@ -189,7 +219,7 @@ impl Filler<'_, '_> {
                     Blend::Multiply | Blend::Cutout => {
                         replace(&into(&mut self.scraps.colours, job.palette));
                         if brush.blend == Blend::Cutout {
-                            fill::<COPY, 1, 0, 0>(&into(&mut self.scraps.alphas, alphas));
+                            fill::<COPY, PALETTE, 0, 0>(&into(&mut self.scraps.alphas, alphas));
                         }
                         self.blend_scraps(span, [0; 2]);
                     }
@@ -216,7 +246,7 @@ fn stays_inside(strip: &Strip, cell: &Cell) -> bool {
     cell.lanes[Lane::U..=Lane::V].iter().all(|lane| {
         [0, lines].into_iter().all(|down| {
             is_inside(lane.start(down))
-                && is_inside(lane.start(down).wrapping_add(lane.step(down).wrapping_mul(pairs)))
+                && is_inside(lane.start(down).wrapping_add(lane.step(down).wrapping_mul(2 * pairs)))
         })
     })
 }
@@ -229,8 +259,8 @@ fn span_stays_inside(strip: &Strip, cells: &[Cell], span: Span) -> bool {
         let first = span.pixels().start.saturating_sub(2 * pairs.start) as i32;
         let last = (span.pixels().end.min(2 * pairs.end) - 1 - 2 * pairs.start) as i32;
         for (start, step) in uv.into_iter().zip(steps) {
-            all |= start.wrapping_add((step >> 1).wrapping_mul(first))
-                | start.wrapping_add((step >> 1).wrapping_mul(last));
+            all |= start.wrapping_add(step.wrapping_mul(first))
+                | start.wrapping_add(step.wrapping_mul(last));
         }
     });
     all >> Value::FRAC_NBITS == 0
