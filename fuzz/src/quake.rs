@@ -1,6 +1,7 @@
 //! Maps, entity text and shader scripts, from the game's folder to a frame.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 
 use anyhow::Result;
 use glam::Vec3;
@@ -36,8 +37,13 @@ fn game() -> Result<TempDir> {
 
 pub fn import(map: &[u8], script: &[u8]) -> Result<Scene> {
     let game = GAME.with(|game| game.path().to_owned());
-    fs::write(game.join("maps/test.bsp"), map)?;
-    fs::write(game.join("scripts/test.shader"), script)?;
+    for (name, bytes) in [("maps/test.bsp", map), ("scripts/test.shader", script)] {
+        // Emptying a file before writing it would make some file systems wait for the disk.
+        let mut file =
+            File::options().write(true).create(true).truncate(false).open(game.join(name))?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+    }
     quake::import(&[game], None, false)
 }
 

@@ -8,7 +8,7 @@ use luxel_pack::Pack;
 use luxel_walk::Snapshot;
 use rayon::prelude::*;
 
-use crate::picture::Picture;
+use crate::picture::{Picture, png_encoder};
 use crate::source::has_extension;
 
 /// A GIF counts time in hundredths of a second, which this divides evenly.
@@ -74,8 +74,7 @@ pub fn encode(kind: FilmKind, pack: &Pack, frames: &[Snapshot], rate: u16) -> Re
             encoder.into_inner()?;
         }
         FilmKind::Png => {
-            let mut encoder = png::Encoder::new(&mut file, width.into(), height.into());
-            encoder.set_color(png::ColorType::Rgb);
+            let mut encoder = png_encoder(&mut file, width, height)?;
             encoder.set_animated(frames.len() as u32, 0)?;
             encoder.set_frame_delay(1, rate)?;
             let mut writer = encoder.write_header()?;

@@ -1,11 +1,16 @@
 //! A frame as the panel would show it.
 
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::path::Path;
+
 use anyhow::Result;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType::Rgb8, ImageEncoder};
 use luxel_pack::Pack;
 use luxel_render::{Renderer, band_lines};
 use luxel_walk::Snapshot;
+
+/// The key and the value of the note in each PNG of a frame.
+const SIGNATURE: (&str, &str) = ("Software", "Luxel");
 
 /// RGB565 pixels, row by row.
 #[derive(Clone)]
@@ -41,11 +46,29 @@ impl Picture {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let (width, height) = (self.width.into(), self.height.into());
         let mut file = Vec::new();
-        PngEncoder::new(&mut file).write_image(&self.to_rgb(), width, height, Rgb8)?;
+        let mut writer = png_encoder(&mut file, self.width, self.height)?.write_header()?;
+        writer.write_image_data(&self.to_rgb())?;
+        writer.finish()?;
         Ok(file)
     }
+}
+
+/// For signed frames in the form of [`Picture::to_rgb`].
+pub fn png_encoder<W: Write>(file: W, width: u16, height: u16) -> Result<png::Encoder<'static, W>> {
+    let mut encoder = png::Encoder::new(file, width.into(), height.into());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.add_text_chunk(SIGNATURE.0.into(), SIGNATURE.1.into())?;
+    Ok(encoder)
+}
+
+/// Whether a file came from [`png_encoder`].
+pub fn is_signed(path: &Path) -> bool {
+    let open = || png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok();
+    open().is_some_and(|reader| {
+        let notes = &reader.info().uncompressed_latin1_text;
+        notes.iter().any(|note| (note.keyword.as_str(), note.text.as_str()) == SIGNATURE)
+    })
 }
 
 /// The nearest red, green and blue of eight bits each.

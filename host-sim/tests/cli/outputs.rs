@@ -51,10 +51,12 @@ fn an_output_never_replaces_an_input() {
         }
         assert_eq!(folder.read(name), b"mine");
     }
-    for name in ["mod/crypt.bsp", "mod/odd/wall.tga", "baseq3/pak0.pk3"] {
+    for name in ["mod/crypt.bsp", "mod/odd/wall.png", "baseq3/pak0.pk3"] {
         folder.write(name, b"mine");
         folder.fail(&["bake", "mod", "-o", name], refusal);
     }
+    folder.succeed(&["shot", "room.lxl", "-o", "mod/shot.png"]);
+    folder.fail(&["shot", "mod", "-o", "mod/shot.png"], "pak0.pk3 is damaged");
     folder.write_triangle(1.0);
     folder.fail(&["bake", "scène.gltf", "-o", "corners.bin"], refusal);
     folder.fail(&["shot", "room.lxl", "-o", "game"], "not a plain file");

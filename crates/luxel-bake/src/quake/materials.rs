@@ -62,8 +62,7 @@ impl Materials {
 pub fn orders(groups: &[Group], drafts: &[Vec<Draft>]) -> Vec<u8> {
     let blends = |index: usize| drafts[index].iter().map(|draft| draft.stage.blend);
     let is_opaque = |index: usize| {
-        matches!(blends(index).next(), Some(Blend::Replace | Blend::Cutout))
-            && !groups[index].shader.polygon_offset
+        blends(index).next().is_some_and(Blend::covers) && !groups[index].shader.polygon_offset
     };
     let adds = |index: usize| !drafts[index].is_empty() && blends(index).all(|it| it == Blend::Add);
     let mut queue: Vec<_> = (0..groups.len()).filter(|&index| !is_opaque(index)).collect();

@@ -43,7 +43,14 @@ pub struct Material {
 impl Material {
     /// Whether it hides what is behind it, but for any holes that are cut out of it.
     pub(crate) fn covers(&self) -> bool {
-        self.stages.first().is_some_and(|it| matches!(it.blend, Blend::Replace | Blend::Cutout))
+        self.stages.first().is_some_and(|it| it.blend.covers())
+    }
+}
+
+impl Blend {
+    /// Whether a material whose first stage is blended so [covers](Material::covers).
+    pub(crate) fn covers(self) -> bool {
+        matches!(self, Self::Replace | Self::Cutout)
     }
 }
 

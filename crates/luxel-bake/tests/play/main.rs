@@ -1,5 +1,7 @@
 //! The baked play section, with the board's own code moving through it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod maps;
 mod objects;
 mod tour;

@@ -26,14 +26,6 @@ struct Faults {
     stuck: usize,
 }
 
-fn game() -> Option<[PathBuf; 1]> {
-    let folder = std::env::var_os("LUXEL_OPENARENA").map(|folder| [folder.into()]);
-    folder.or_else(|| {
-        eprintln!("skipped: set LUXEL_OPENARENA to OpenArena's baseoa folder");
-        None
-    })
-}
-
 fn is_in_wall(scene: &Scene, eye: Vec3) -> bool {
     let holds = |brush: &Brush| brush.planes.iter().all(|plane| plane.height_of(eye) < 0.0);
     scene.play.brushes.iter().any(holds)
@@ -86,13 +78,13 @@ fn check<'a>(game: &[PathBuf], maps: impl IntoIterator<Item = &'a str>) {
 
 #[test]
 fn some_maps_can_be_walked_and_toured() {
-    let Some(game) = game() else { return };
+    let Some(game) = crate::common::openarena() else { return };
     check(&game, ["oa_dm1", "oa_dm5", "wrackdm17"]);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_map_can_be_walked_and_toured() {
-    let Some(game) = game() else { return };
+    let Some(game) = crate::common::openarena() else { return };
     check(&game, quake::map_names(&game).unwrap().iter().map(String::as_str));
 }

@@ -145,6 +145,8 @@ fn what_cannot_be_found_or_opened_is_named() {
     };
     assert!(message("", Some("third")).ends_with("no map named third; the maps are: other, test"));
     assert!(message("", None).ends_with("choose one with --map: other, test"));
+    game.archive("odd.pk3", &[("maps/two\nlines.bsp", vec![])]);
+    assert!(message("odd.pk3", None).starts_with("cannot import the map two?lines:"));
     assert!(message("gone.pk3", None).contains("gone.pk3"));
 
     game.archive("pak0.pk3", &[(IMAGE, plain(IMAGE, RED))]);

@@ -1,5 +1,7 @@
 //! The Quake III importer, on games that the tests write and on OpenArena.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod files;
 mod game;
 mod limits;

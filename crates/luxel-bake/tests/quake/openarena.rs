@@ -6,16 +6,9 @@ use std::path::PathBuf;
 use luxel_bake::quake;
 use luxel_bake::scene::Viewpoint;
 
+use crate::common::openarena;
 use crate::game::Baked;
 use crate::speed::Cost;
-
-fn game() -> Option<[PathBuf; 1]> {
-    let folder = std::env::var_os("LUXEL_OPENARENA").map(|folder| [folder.into()]);
-    folder.or_else(|| {
-        eprintln!("skipped: set LUXEL_OPENARENA to OpenArena's baseoa folder");
-        None
-    })
-}
 
 /// Bakes a map for a 2 MiB Pico, and draws it from every spawn point in four directions.
 fn examine(game: &[PathBuf], map: &str) -> (Cost, usize) {
@@ -38,7 +31,7 @@ fn examine(game: &[PathBuf], map: &str) -> (Cost, usize) {
 
 #[test]
 fn some_maps_bake_and_draw() {
-    let Some(game) = game() else { return };
+    let Some(game) = openarena() else { return };
     for map in ["oa_dm1", "oa_thor", "dm4ish"] {
         examine(&game, map);
     }
@@ -46,7 +39,7 @@ fn some_maps_bake_and_draw() {
 
 #[test]
 fn real_scripts_give_mirrors_portals_fog_and_sky() {
-    let Some(game) = game() else { return };
+    let Some(game) = openarena() else { return };
     let [mirror, portal, foggy] =
         ["oa_dm1", "oa_dm5", "oacmpdm1"].map(|map| quake::import(&game, Some(map), true).unwrap());
     assert!(mirror.portals[0].transform.matrix3.determinant() < 0.0);
@@ -59,7 +52,7 @@ fn real_scripts_give_mirrors_portals_fog_and_sky() {
 #[test]
 #[ignore = "takes minutes"]
 fn every_map_bakes_and_draws() {
-    let Some(game) = game() else { return };
+    let Some(game) = openarena() else { return };
     let (mut costs, mut views, mut failed) = (Vec::new(), 0, Vec::new());
     for map in quake::map_names(&game).unwrap() {
         match catch_unwind(|| examine(&game, &map)) {
@@ -74,6 +67,6 @@ fn every_map_bakes_and_draws() {
     let memory = costs.iter().map(|cost| cost.mebibytes).fold(0.0, f32::max);
     let [median, slowest] = [costs.len() / 2, costs.len() - 1].map(|index| costs[index].seconds);
     println!("{} maps and {views} views pass", costs.len());
-    println!("bake: median {median:.1} s, slowest {slowest:.1} s, at most {memory:.0} MiB");
+    println!("bake: median {median:.1} CPU s, slowest {slowest:.1} s, at most {memory:.0} MiB");
     assert_eq!(failed, [""; 0]);
 }

@@ -24,7 +24,8 @@ pub const IMAGE_ENDINGS: [&str; 4] = [".tga", ".jpg", ".jpeg", ".png"];
 /// A name in the one form in which names are compared: lower case, with single forward slashes.
 pub fn canonical(name: &str) -> String {
     let parts = name.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-    parts.collect::<Vec<_>>().join("/").to_ascii_lowercase()
+    // Names are printed in messages, which they must not break up or colour.
+    parts.collect::<Vec<_>>().join("/").replace(char::is_control, "?").to_ascii_lowercase()
 }
 
 /// `name` without the extension of its last part.
