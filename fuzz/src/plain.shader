@@ -1,9 +1,9 @@
 // The sample map's shaders, with few stages: translating them would take most of the time.
-sky { skyParms box 256 - }
+sky { skyParms - 256 - { map $whiteimage } }
 water
 {
 	surfaceparm fog
-	fogParms ( 0.2 0.3 0.5 ) 300
+	fogParms ( 0.2 0.3 0.5 ) 100
 	cull back
 	deformVertexes wave 64 sin 0 4 0 0.5
 	{ map a }

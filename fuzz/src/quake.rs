@@ -57,10 +57,11 @@ fn bake_and_draw(map: &[u8], script: &[u8]) -> bool {
     true
 }
 
-/// The sample map with a floor of one step, since finding a tour would take most of the time.
+/// The sample map, all in fog. Its floor is one step wide, or the tour would take most of the time.
 fn cramped() -> Map {
     let mut map = sample::map();
     map.models[0].brushes[0] = [Vec3::new(-8.0, -8.0, -128.0), Vec3::new(8.0, 8.0, -60.0)];
+    map.faces().iter_mut().for_each(|face| face.fog = 0);
     map
 }
 

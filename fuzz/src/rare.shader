@@ -80,3 +80,12 @@ stream
 		tcMod scroll 0.5 0
 	}
 }
+smog
+{
+	skyParms box 512 -
+	fogParms ( 0.5 0.5 0.4 ) 50
+	sort nearest
+	{
+		map a
+	}
+}
