@@ -6,8 +6,8 @@
 use core::array::from_fn;
 
 use luxel_raster::{
-    Blend, Brush, Canvas, DepthBuffer, Extent, Facing, Gain, Lens, Mipmaps, Outliner, Shade, Shape,
-    Span, ViewLength, ViewPoint,
+    Blend, Brush, Canvas, DepthBuffer, Extent, Facing, Gain, Ink, Lens, Mipmaps, Outliner, Shade,
+    Shape, Span, ViewLength, ViewPoint,
 };
 use luxel_texture::{Texture, Wrap};
 
@@ -51,7 +51,8 @@ fn draw_tile(number: usize, texture: Texture, pixels: &mut [u16; TILE_PIXELS]) -
         (start < end).then(|| Span::new(line, start..end))
     }));
 
-    let (mapping, brush) = (outline.mapping([0, 1, 2], &lens), brush(number, texture, &mut random));
+    let (mapping, ink) =
+        (outline.mapping([0, 1, 2], &lens), Ink::new(&brush(number, texture, &mut random)));
     let repeats = 1 << (13 + random.below(8));
     let uv = from_fn(|_| from_fn(|_| Gain::from_bits(random.below(repeats) - repeats / 8)));
     let shades = shades(&mut random);
@@ -59,9 +60,7 @@ fn draw_tile(number: usize, texture: Texture, pixels: &mut [u16; TILE_PIXELS]) -
     let depth = DepthBuffer::new(&mut memory, TILE[0], TILE[1]).expect("there is room");
     let mut canvas =
         Canvas { pixels, line_length: TILE[0], depth, scratch: &mut Default::default() };
-    timed(|| {
-        canvas.paint_smooth(&brush, &Shape { mapping: &mapping, spans: &spans }, &uv, &shades)
-    });
+    timed(|| canvas.paint_smooth(&ink, &Shape { mapping: &mapping, spans: &spans }, &uv, &shades));
     spans.iter().map(|span| span.pixels().len() as u32).sum()
 }
 

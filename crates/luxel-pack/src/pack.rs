@@ -1,5 +1,7 @@
 //! Opening a pack, and finding things in it.
 
+use core::ops::Range;
+
 use luxel_math::{Angle, Point};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -162,16 +164,22 @@ impl<'p> Pack<'p> {
         Chart::at(self.lightmaps.get(offset as usize..)?)
     }
 
-    /// The stages of a material.
+    /// The indices of a material's stages.
     #[inline(always)]
-    pub fn stages(&self, material: u16) -> &'p [Stage] {
-        self.materials.get(usize::from(material)).map_or(&[], |run| few(self.stages, *run))
+    pub fn stages(&self, material: u16) -> Range<usize> {
+        self.materials.get(usize::from(material)).map_or(0..0, |run| few(*run))
+    }
+
+    /// The stage at `index`.
+    #[inline(always)]
+    pub fn stage(&self, index: usize) -> Option<&'p Stage> {
+        self.stages.get(index)
     }
 
     /// The effects of a stage.
     #[inline(always)]
     pub fn stage_effects(&self, stage: &Stage) -> &'p [Effect] {
-        few(self.effects, stage.effects)
+        self.effects.get(few(stage.effects)).unwrap_or_default()
     }
 
     /// A texture's layout and data.
@@ -200,10 +208,10 @@ impl Pack<'_> {
     pub const MAX_RUN: usize = 16;
 }
 
-/// The entries of a short run. A longer one would let a pack make a frame take without end.
+/// The indices of a short run. A longer one would let a pack make a frame take without end.
 #[inline(always)]
-fn few<T>(entries: &[T], run: Run) -> &[T] {
-    entries.get(run.range()).filter(|few| few.len() <= Pack::MAX_RUN).unwrap_or_default()
+fn few(run: Run) -> Range<usize> {
+    Run { count: run.count.min(Pack::MAX_RUN as u16), ..run }.range()
 }
 
 fn records<T>(bytes: &[u8], section: Section) -> Result<&[T], Error>

@@ -2,8 +2,8 @@
 
 use image::{ImageResult, Rgb, RgbImage};
 use luxel_raster::{
-    Brush, Canvas, DepthBuffer, Extent, Facing, Gain, Lens, Outliner, Scratch, Shade, Shape, Span,
-    SpanList, Test, ViewLength,
+    Brush, Canvas, DepthBuffer, Extent, Facing, Gain, Ink, Lens, Outliner, Scratch, Shade, Shape,
+    Span, SpanList, Test, ViewLength,
 };
 use luxel_texture::{Size, Texel, Texture};
 
@@ -26,7 +26,7 @@ fn main() -> ImageResult<()> {
         Lens::new([WIDTH as u16, HEIGHT as u16], 160, 0, HEIGHT as u16).expect("it is small");
     let chequers = Size::new(2, 2)
         .and_then(|size| Texture::from_rgb565(size, &[0xffff, 0x8410, 0x8410, 0xffff]).ok());
-    let brush = Brush::new(chequers.expect("there are four texels"));
+    let ink = Ink::new(&Brush::new(chequers.expect("there are four texels")));
 
     for (number, quad) in QUADS.into_iter().enumerate() {
         let mut outliner = Outliner::new();
@@ -49,7 +49,7 @@ fn main() -> ImageResult<()> {
         let uv = [[0, 5, 0], [0, 0, 3]].map(|corners| corners.map(Gain::from_num));
         let shape = Shape { mapping: &mapping, spans: spans.as_slice() };
         canvas.paint_smooth(
-            &brush,
+            &ink,
             &shape,
             &uv,
             &[shade(1.0, 0.7), shade(0.8, 0.4), shade(0.9, 0.4)],

@@ -9,5 +9,7 @@ pub use geometry::{
     Corners, Facing, Gradient, Lens, Mapping, NEAR, Outline, Outliner, Place, Rect, Subpixel,
     Value, Vertex, ViewLength, ViewPlane, ViewPoint,
 };
-pub use shading::{Blend, Brush, Canvas, Gain, Mipmaps, Scratch, Shade, Shape, add_saturating};
+pub use shading::{
+    Blend, Brush, Canvas, Gain, Ink, Mipmaps, Scratch, Shade, Shape, add_saturating,
+};
 pub use visibility::{DepthBuffer, DepthPlane, Extent, Span, SpanList, Test};

@@ -41,13 +41,13 @@ impl Band<'_, '_> {
             return;
         }
         if !is_allowed {
-            self.target.dropped += 1;
+            self.scene.drop_one();
             return;
         }
 
         self.each_cut_out(&mut |target, span| target.depth.uncover(span));
         self.target.mask = self.outline_cut_out();
-        let scene = Scene::new(pack, frame, view_through(portal, self.scene, &window));
+        let scene = self.scene.seen_by(view_through(portal, self.scene, &window));
         let earlier = self.work.postponed.len();
         let mut other = Band { scene: &scene, work: self.work, target: self.target };
         other.draw_opaque(portal.seen_from.get());

@@ -1,5 +1,7 @@
 //! The renderer and its memory.
 
+use core::cell::Cell;
+
 use embedded_graphics_core::pixelcolor::Rgb565;
 use embedded_graphics_core::pixelcolor::raw::RawU16;
 use embedded_graphics_core::prelude::{DrawTarget, Pixel, Point, Size};
@@ -11,6 +13,7 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use crate::band::Band;
 use crate::geometry::Workspace;
+use crate::shading::InkCache;
 use crate::target::{Mask, Target};
 use crate::view::{Scene, View};
 use crate::{Frame, Scan, Screen};
@@ -201,12 +204,13 @@ impl<'m> Renderer<'m> {
             spans: SpanList::new(take(memory, plan.spans)?),
             shown: frame.settings.inspect,
             mask: Mask::None,
-            dropped: 0,
         };
-        let scene = Scene::new(pack, frame, View::of_camera(&frame.camera, screen.scan, lens));
+        let (inks, dropped) = (&InkCache::new(pack, &frame.settings), &Cell::new(0));
+        let view = View::of_camera(&frame.camera, screen.scan, lens);
+        let scene = Scene { pack, frame, inks, dropped, view, surroundings: Cell::new(None) };
         Band { scene: &scene, work, target: &mut target }.draw();
         let excess = frame.objects.len().saturating_sub(Frame::MAX_OBJECTS)
             + frame.lights.len().saturating_sub(Frame::MAX_LIGHTS);
-        Some(target.dropped + excess as u32)
+        Some(dropped.get().saturating_add(excess as u32))
     }
 }

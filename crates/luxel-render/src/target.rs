@@ -29,7 +29,7 @@ pub(crate) enum Purpose {
 pub(crate) struct Seen<'a> {
     pub shape: Shape<'a>,
     outline: &'a Outline<'a>,
-    basis: [usize; 3],
+    basis: [u8; 3],
 }
 
 impl Seen<'_> {
@@ -63,7 +63,6 @@ pub(crate) struct Target<'a> {
     /// On each line, from the first pixel whose stencil is 0 to the last.
     pub cut_out: &'a mut [Extent],
     pub shown: Option<Inspect>,
-    pub dropped: u32,
 }
 
 impl Target<'_> {
@@ -84,7 +83,7 @@ impl Target<'_> {
     pub fn draw(
         &mut self,
         outline: &Outline,
-        basis: [usize; 3],
+        basis: [u8; 3],
         lens: &Lens,
         purpose: Purpose,
         painter: &mut Painter,

@@ -6,7 +6,7 @@ use luxel_math::{Direction, Length, Plane, Point, Ratio, Vec3};
 use luxel_pack::{Camera, Node, ORIGIN_STEP, Pack};
 use luxel_raster::{Facing, Lens, ViewLength, ViewPlane, ViewPoint};
 
-use crate::shading::Surroundings;
+use crate::shading::{Inks, Surroundings};
 use crate::source::Owner;
 use crate::{Frame, Object, Scan};
 
@@ -14,14 +14,22 @@ use crate::{Frame, Object, Scan};
 pub(crate) struct Scene<'a> {
     pub pack: &'a Pack<'a>,
     pub frame: &'a Frame<'a>,
+    pub inks: &'a dyn Inks,
+    /// Counts what is left out.
+    pub dropped: &'a Cell<u32>,
     pub view: View,
     /// The light on the object that was shaded last.
     pub surroundings: Cell<Option<(u8, Surroundings)>>,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(pack: &'a Pack<'a>, frame: &'a Frame<'a>, view: View) -> Self {
-        Self { pack, frame, view, surroundings: Cell::new(None) }
+    /// The same things, seen another way.
+    pub fn seen_by(&self, view: View) -> Self {
+        Self { view, surroundings: Cell::new(None), ..*self }
+    }
+
+    pub fn drop_one(&self) {
+        self.dropped.update(|count| count.saturating_add(1));
     }
 
     /// `None` for the level and the sky.

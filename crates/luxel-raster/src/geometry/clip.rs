@@ -28,6 +28,9 @@ pub(crate) fn cut<'a>(
     mut any: u32,
     lens: &Lens,
 ) -> Option<&'a [u8]> {
+    if any == Vertex::MISSING {
+        return None;
+    }
     let (mut list, mut spare) = (first, second);
     let (mut length, mut free) = (0, (SLOTS - CUT_SLOTS) as u8);
     while any & beyond::CLIPPED != 0 {

@@ -19,26 +19,36 @@ pub(crate) fn walk(
     extents: &mut [Extent],
 ) {
     let Some(&last) = corners.last() else { return };
-    let (mut previous, mut lines) = (slot(slots, last), bounds.top - bounds.bottom);
+    let (mut previous, mut lines) = (slot(slots, last), 2 * (bounds.top - bounds.bottom));
+    let mut sides = Sides { extents, clockwise };
     for &index in corners {
         let corner = slot(slots, index);
-        let (from, to) = if clockwise { (previous, corner) } else { (corner, previous) };
-        previous = corner;
-        if from.line() < to.line() {
-            lines += (to.line() - from.line()) as i32;
-            write_side::<1>(from, to, extents);
-        } else if from.line() > to.line() {
-            write_side::<0>(to, from, extents);
+        if corner.line() != previous.line() {
+            lines += sides.write(previous, corner);
         }
+        previous = corner;
     }
     if lines != 0 {
-        walk_dented(slots, corners, extents, bounds);
+        walk_dented(slots, corners, sides.extents, bounds);
     }
 }
 
-#[inline(never)]
-fn write_side<const SIDE: usize>(top: &Vertex, bottom: &Vertex, extents: &mut [Extent]) {
-    follow(top, bottom, extents, |extent, x| extent.0[SIDE] = x);
+struct Sides<'a> {
+    extents: &'a mut [Extent],
+    clockwise: bool,
+}
+
+impl Sides<'_> {
+    /// Returns how many lines the edge crosses.
+    #[inline(never)]
+    fn write(&mut self, from: &Vertex, to: &Vertex) -> i32 {
+        let (top, bottom, side) = match from.y < to.y {
+            true => (from, to, self.clockwise),
+            false => (to, from, !self.clockwise),
+        };
+        follow(top, bottom, self.extents, |extent, x| extent.0[usize::from(side)] = x);
+        bottom.line() as i32 - top.line() as i32
+    }
 }
 
 /// Rounding can dent an edge so that a line crosses it twice. Taking the outermost crossings

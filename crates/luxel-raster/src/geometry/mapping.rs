@@ -2,7 +2,8 @@
 
 use fixed::types::{I6F26, I16F16};
 
-use super::lens::{Lens, Rect, ViewLength};
+use super::lens::{Lens, ViewLength};
+use super::outline::{Outline, doubled_area};
 use super::perspective::Perspective;
 use super::ramp::weighted;
 use super::rays::Rays;
@@ -18,7 +19,7 @@ pub type Value = I6F26;
 
 /// Where a pixel lies in a polygon's plane.
 #[derive(Clone, Copy, Debug)]
-pub struct Place(pub(crate) [i32; 2]);
+pub struct Place(pub(crate) i32, pub(crate) i32);
 
 /// Something that changes linearly over a polygon's plane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,14 +32,13 @@ impl Gradient {
     /// Its value at a place from the same [`Mapping`].
     #[inline(always)]
     pub fn at(&self, place: Place) -> Value {
-        Value::from_bits(self.base.wrapping_add(weighted(self.rates, place.0)))
+        Value::from_bits(self.base.wrapping_add(weighted(self.rates, [place.0, place.1])))
     }
 
     /// How much it differs between two places.
     #[inline(always)]
-    pub(crate) fn change(&self, Place(from): Place, Place(to): Place) -> u32 {
-        weighted(self.rates, [to[0].wrapping_sub(from[0]), to[1].wrapping_sub(from[1])])
-            .unsigned_abs()
+    pub(crate) fn change(&self, from: Place, to: Place) -> u32 {
+        weighted(self.rates, [to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1)]).unsigned_abs()
     }
 }
 
@@ -59,6 +59,11 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
+    #[inline(always)]
+    fn of(outline: &Outline) -> Self {
+        Self { across: outline.pixels_across, pixels: outline.area.unsigned_abs() >> 9 }
+    }
+
     /// Whether it is so narrow that errors along it hardly show.
     #[inline(always)]
     pub fn is_thin(&self) -> bool {
@@ -68,9 +73,8 @@ impl Footprint {
 
 /// What a [`Place`] counts in.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 enum Space {
-    /// Where perspective is too slight to heed.
-    Flat(Shares),
     Shares(Shares),
     Perspective(Perspective),
 }
@@ -90,57 +94,63 @@ impl Mapping {
     /// From here on, nearness is stored as it is.
     const NEAREST_SHARED: i32 = 40 << ViewLength::FRAC_NBITS;
 
-    /// `None` unless the polygon is small enough. `area` is twice that of `corners`, in subpixels.
-    #[inline(always)]
-    pub(crate) fn on_screen(
-        corners: [&Vertex; 3],
-        area: i32,
-        depths: Depths,
-        footprint: Footprint,
-    ) -> Option<Self> {
-        let (Depths { nearest, farthest }, across) = (depths, footprint.across);
-        if across > Self::MOST_SHARED || nearest < Self::NEAREST_SHARED || farthest >> 1 > nearest {
-            return None;
+    /// Each way is a function of its own, so that it writes its result in place.
+    #[inline(never)]
+    pub(crate) fn new(outline: &Outline, basis: &[&Vertex; 3], lens: &Lens) -> Self {
+        let (Depths { nearest, farthest }, across) = (outline.depths, outline.pixels_across);
+        if across <= Self::MOST_SHARED
+            && nearest >= Self::NEAREST_SHARED
+            && farthest >> 1 <= nearest
+            && !outline.is_clipped
+        {
+            let (area, footprint) = (doubled_area(*basis), Footprint::of(outline));
+            let (size, whole) = (area.unsigned_abs(), outline.area.unsigned_abs());
+            // A small part would magnify the rounding of its corners.
+            if size > whole / 4 {
+                // Across a sliver, the steps would overflow.
+                if size < 32 * (across + 1) {
+                    return Self::level(outline);
+                }
+                // Ignoring perspective moves nothing by more than about half a pixel, or two if it is thin.
+                let mut stray = ((farthest - nearest) >> 6) * (2 + across as i32);
+                if footprint.is_thin() {
+                    stray >>= 2;
+                }
+                let is_flat = stray <= (nearest >> 7) * 5;
+                // With perspective, so would the shares in the corners of the box round it.
+                if is_flat || size >= 16 * across * across {
+                    return Self::on_screen(outline, basis, area, is_flat);
+                }
+            }
         }
-        // Across a sliver, the steps would overflow.
-        if area.unsigned_abs() < 32 * (across + 1) {
-            return Some(Self::level(depths, footprint));
-        }
-        // Ignoring perspective moves nothing by more than about half a pixel, or two if it is thin.
-        let stray = ((farthest - nearest) >> 6) * (2 + across as i32);
-        let is_flat = stray >> (2 * u32::from(footprint.is_thin())) <= (nearest >> 7) * 5;
-        // So would the shares, in the corners of the box round it.
-        if !is_flat && area.unsigned_abs() < 16 * across * across {
-            return None;
-        }
-        let (ramp, shares) = Shares::new(corners, area);
-        let space = if is_flat { Space::Flat(shares) } else { Space::Shares(shares) };
-        Some(Self { depth: DepthPlane::new(ramp, depths), space, footprint })
+        Self::in_perspective(outline, basis, lens)
     }
 
-    /// `corners` are in view space, and `bounds` holds the pixels that will be drawn.
+    /// `area` is twice that of `basis`, in subpixels.
     #[inline(never)]
-    pub(crate) fn in_perspective(
-        corners: [&[i32; 3]; 3],
-        depths: Depths,
-        footprint: Footprint,
-        bounds: &Rect,
-        lens: &Lens,
-    ) -> Self {
-        match Perspective::new(corners, lens) {
+    fn on_screen(outline: &Outline, basis: &[&Vertex; 3], area: i32, is_flat: bool) -> Self {
+        let (ramp, shares) = Shares::new(*basis, area, is_flat);
+        let (depth, space) = (DepthPlane::new(ramp, outline.depths), Space::Shares(shares));
+        Self { footprint: Footprint::of(outline), depth, space }
+    }
+
+    #[inline(never)]
+    fn in_perspective(outline: &Outline, basis: &[&Vertex; 3], lens: &Lens) -> Self {
+        match Perspective::new(basis.map(|corner| &corner.view), lens) {
             Some((ramp, perspective)) => Self {
-                depth: DepthPlane::new(ramp, depths).within(bounds),
+                footprint: Footprint::of(outline),
+                depth: DepthPlane::new(ramp, outline.depths).within(outline.bounds()),
                 space: Space::Perspective(perspective),
-                footprint,
             },
-            None => Self::level(depths, footprint),
+            None => Self::level(outline),
         }
     }
 
     /// For what is too thin to have a slope: the corners' mean everywhere.
     #[inline(never)]
-    fn level(depths: Depths, footprint: Footprint) -> Self {
-        Self { depth: DepthPlane::level(depths), space: Space::Flat(Shares::EVEN), footprint }
+    fn level(outline: &Outline) -> Self {
+        let (depth, space) = (DepthPlane::level(outline.depths), Space::Shares(Shares::EVEN));
+        Self { footprint: Footprint::of(outline), depth, space }
     }
 
     /// Its depth.
@@ -164,7 +174,10 @@ impl Mapping {
     /// Its shares, if they change evenly from pixel to pixel.
     #[inline(always)]
     pub(crate) fn flat(&self) -> Option<&Shares> {
-        if let Space::Flat(shares) = &self.space { Some(shares) } else { None }
+        match &self.space {
+            Space::Shares(shares) if shares.is_flat => Some(shares),
+            _ => None,
+        }
     }
 
     /// What has the values `corners`. They must differ by less than 256.
@@ -185,7 +198,9 @@ impl Mapping {
     pub(crate) fn rays(&self) -> Rays {
         let (nearness, least) = (self.depth.ramp, self.depth.least >> 1);
         match &self.space {
-            Space::Flat(shares) => shares.flat_rays(),
+            Space::Shares(shares) if shares.is_flat => {
+                shares.flat_rays(self.depth.least.midpoint(self.depth.most))
+            }
             Space::Shares(shares) => shares.rays(nearness, least),
             Space::Perspective(perspective) => perspective.rays(nearness, least),
         }

@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 use super::clip::{self, CUT_SLOTS, MAX_CORNERS};
 use super::edges;
 use super::lens::{Lens, Rect, ViewLength, ViewPoint};
-use super::mapping::{Depths, Footprint, Mapping};
+use super::mapping::{Depths, Mapping};
 use super::vertex::{SLOTS, Slots, Vertex, beyond, first_pixel, slot, slot_mut};
 use crate::Extent;
 
@@ -28,16 +28,17 @@ pub struct Outliner {
 }
 
 /// A polygon that faces the eye and may cover a pixel.
+#[repr(C)]
 pub struct Outline<'a> {
-    slots: &'a Slots,
-    source: &'a [u8],
-    corners: &'a [u8],
-    /// Twice the signed area, in subpixels.
-    area: i32,
-    depths: Depths,
-    /// The longer side of the box round all of it, in the window or not.
-    pixels_across: u32,
     bounds: Rect,
+    pub(super) depths: Depths,
+    /// Twice the signed area, in subpixels.
+    pub(super) area: i32,
+    /// The longer side of the box round all of it, in the window or not.
+    pub(super) pixels_across: u32,
+    slots: &'a Slots,
+    corners: &'a [u8],
+    pub(super) is_clipped: bool,
 }
 
 /// The least and the greatest of four. As a function of its own, it needs no stack.
@@ -47,49 +48,36 @@ fn range_of_four(a: i32, b: i32, c: i32, d: i32) -> (i32, i32) {
     (a.min(c).min(d), b.max(c).max(d))
 }
 
-/// A polygon's first four corners, of which a triangle repeats its last, and any others.
-struct Ring<'a> {
-    four: [&'a Vertex; 4],
-    others: &'a [u8],
-    slots: &'a Slots,
-}
+/// What a polygon reaches from and to: X, Y and depth.
+type Ranges = [(i32, i32); 3];
 
-impl<'a> Ring<'a> {
-    #[inline(always)]
-    fn new(slots: &'a Slots, corners: &'a [u8]) -> Option<Self> {
-        let [a, b, c, rest @ ..] = corners else { return None };
-        let (d, others) = rest.split_first().unwrap_or((c, rest));
-        let four = [slot(slots, *a), slot(slots, *b), slot(slots, *c), slot(slots, *d)];
-        Some(Self { four, others, slots })
-    }
-
-    /// Twice the signed area, in subpixels.
-    #[inline(always)]
-    fn area(&self) -> i32 {
-        let [a, b, c, mut last] = self.four;
-        let mut area = (c.x - a.x) * (last.y - b.y) - (last.x - b.x) * (c.y - a.y);
-        for &index in self.others {
-            let next = slot(self.slots, index);
-            (area, last) = (area.wrapping_add(doubled_area(a, last, next)), next);
+/// Twice the signed area that the corners after the fourth add, in subpixels.
+#[inline(never)]
+fn take_in_others(slots: &Slots, corners: &[u8], ranges: &mut Ranges) -> i32 {
+    let [first, _, _, last, others @ ..] = corners else { return 0 };
+    let (first, mut last, mut area) = (slot(slots, *first), slot(slots, *last), 0_i32);
+    for &index in others {
+        let next = slot(slots, index);
+        (area, last) = (area.wrapping_add(doubled_area([first, last, next])), next);
+        for ((low, high), part) in ranges.iter_mut().zip([next.x, next.y, next.view[2]]) {
+            (*low, *high) = (part.min(*low), part.max(*high));
         }
-        area
     }
-
-    #[inline(always)]
-    fn range(&self, part: impl Fn(&Vertex) -> i32) -> (i32, i32) {
-        let [a, b, c, d] = self.four;
-        let (mut low, mut high) = range_of_four(part(a), part(b), part(c), part(d));
-        for &index in self.others {
-            let other = part(slot(self.slots, index));
-            (low, high) = (low.min(other), high.max(other));
-        }
-        (low, high)
-    }
+    area
 }
 
 #[inline(always)]
-fn doubled_area(a: &Vertex, b: &Vertex, c: &Vertex) -> i32 {
+pub(super) fn doubled_area([a, b, c]: [&Vertex; 3]) -> i32 {
     (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)
+}
+
+/// The bits that all of the corners' codes have, and those that any has.
+#[inline(never)]
+fn codes(slots: &Slots, corners: &[u8]) -> (u32, u32) {
+    corners.iter().fold((u32::MAX, 0), |(all, any), &index| {
+        let code = slot(slots, index).code;
+        (all & code, any | code)
+    })
 }
 
 impl Outliner {
@@ -118,7 +106,7 @@ impl Outliner {
         slot_mut(&mut self.slots, index)
     }
 
-    /// Marks the first `count` vertices as missing, for [`Outliner::outline_lazily`].
+    /// Marks the first `count` vertices as missing, for [`Vertex::is_missing`].
     #[inline(always)]
     pub fn forget(&mut self, count: usize) {
         for vertex in &mut self.slots[..count.min(SLOTS)] {
@@ -135,64 +123,18 @@ impl Outliner {
         facing: Facing,
         lens: &Lens,
     ) -> Option<Outline<'a>> {
-        self.outline_lazily(corners, facing, lens, |_, _| ())
-    }
-
-    /// The same, calling `place` with each of those vertices that is missing, and its number.
-    #[inline(always)]
-    pub fn outline_lazily<'a>(
-        &'a mut self,
-        corners: &'a [u8],
-        facing: Facing,
-        lens: &Lens,
-        mut place: impl FnMut(&mut Vertex, u8),
-    ) -> Option<Outline<'a>> {
-        let (mut all, mut any) = (u32::MAX, 0);
-        for &index in corners {
-            let vertex = slot_mut(&mut self.slots, index);
-            if vertex.code == Vertex::MISSING {
-                place(vertex, index);
-            }
-            (all, any) = (all & vertex.code, any | vertex.code);
-        }
+        let (all, any) = codes(&self.slots, corners);
         if all & beyond::ANY != 0 {
             return None;
         }
-        let (source, mut corners) = (corners, corners);
-        if any & beyond::CLIPPED != 0 {
-            if any == Vertex::MISSING {
-                return None;
-            }
+        let (mut corners, is_clipped) = (corners, any & beyond::CLIPPED != 0);
+        if is_clipped {
             corners = clip::cut(&mut self.slots, &mut self.cut, corners, any, lens)?;
         } else if all ^ any <= beyond::ANY {
             // It lies between two lines.
             return None;
         }
-        let (slots, window) = (&self.slots, lens.window());
-
-        let ring = Ring::new(slots, corners)?;
-        let area = ring.area();
-        let unwanted = if area > 0 { Facing::Anticlockwise } else { Facing::Clockwise };
-        if area == 0 || facing == unwanted {
-            return None;
-        }
-        let (low, high) = ring.range(|corner| corner.x);
-        let (left, right) =
-            (first_pixel(low).max(window.left), first_pixel(high).min(window.right));
-        if left >= right {
-            return None;
-        }
-        let width = high - low;
-        let (low, high) = ring.range(|corner| corner.y);
-        let (top, bottom) =
-            (first_pixel(low).max(window.top), first_pixel(high).min(window.bottom));
-        if top >= bottom {
-            return None;
-        }
-        let pixels_across = (width.max(high - low) >> 4) as u32;
-        let (nearest, farthest) = ring.range(|corner| corner.view[2]);
-        let (depths, bounds) = (Depths { nearest, farthest }, Rect { left, right, top, bottom });
-        Some(Outline { slots, source, corners, area, depths, pixels_across, bounds })
+        Outline::measure(&self.slots, corners, is_clipped, facing, lens.window())
     }
 }
 
@@ -202,7 +144,44 @@ impl Default for Outliner {
     }
 }
 
-impl Outline<'_> {
+impl<'a> Outline<'a> {
+    #[inline(always)]
+    fn measure(
+        slots: &'a Slots,
+        corners: &'a [u8],
+        is_clipped: bool,
+        facing: Facing,
+        window: &Rect,
+    ) -> Option<Self> {
+        // A triangle repeats its last corner.
+        let [a, b, c, rest @ ..] = corners else { return None };
+        let [a, b, c, d] = [a, b, c, rest.first().unwrap_or(c)].map(|&index| slot(slots, index));
+        let mut area = (c.x - a.x) * (d.y - b.y) - (d.x - b.x) * (c.y - a.y);
+        let mut ranges = [
+            range_of_four(a.x, b.x, c.x, d.x),
+            range_of_four(a.y, b.y, c.y, d.y),
+            range_of_four(a.view[2], b.view[2], c.view[2], d.view[2]),
+        ];
+        if corners.len() > 4 {
+            area = area.wrapping_add(take_in_others(slots, corners, &mut ranges));
+        }
+        let unwanted = if area > 0 { Facing::Anticlockwise } else { Facing::Clockwise };
+        let [(left, right), (top, bottom), (nearest, farthest)] = ranges;
+        let pixels_across = ((right - left).max(bottom - top) >> 4) as u32;
+        let [left, right, top, bottom] = [left, right, top, bottom].map(first_pixel);
+        let bounds = window.intersection(&Rect { left, right, top, bottom });
+        let depths = Depths { nearest, farthest };
+        (area != 0 && facing != unwanted && !bounds.is_empty()).then_some(Self {
+            bounds,
+            depths,
+            area,
+            pixels_across,
+            slots,
+            corners,
+            is_clipped,
+        })
+    }
+
     /// The pixels round it.
     #[inline(always)]
     pub fn bounds(&self) -> &Rect {
@@ -222,31 +201,15 @@ impl Outline<'_> {
         edges::walk(self.slots, self.corners, self.area > 0, &self.bounds, extents);
     }
 
-    /// How far in front of the eye the corner at `place` in its list is.
+    /// How far in front of the eye the vertex numbered `index` is.
     #[inline(always)]
-    pub fn depth_of(&self, place: usize) -> ViewLength {
-        ViewLength::from_bits(
-            slot(self.slots, self.source.get(place).copied().unwrap_or(0)).view[2],
-        )
+    pub fn depth_of(&self, index: u8) -> ViewLength {
+        ViewLength::from_bits(slot(self.slots, index).view[2])
     }
 
-    /// How values spread over it from the corners at the places `basis` in its list.
-    #[inline(never)]
-    pub fn mapping(&self, basis: [usize; 3], lens: &Lens) -> Mapping {
-        let corner = |place: usize| slot(self.slots, self.source.get(place).copied().unwrap_or(0));
-        let basis = [corner(basis[0]), corner(basis[1]), corner(basis[2])];
-        let area = self.area.unsigned_abs();
-        let footprint = Footprint { across: self.pixels_across, pixels: area >> 9 };
-        if core::ptr::eq(self.source, self.corners) {
-            let part = doubled_area(basis[0], basis[1], basis[2]);
-            // A small part would magnify the rounding of its corners.
-            if part.unsigned_abs() > area / 4
-                && let Some(mapping) = Mapping::on_screen(basis, part, self.depths, footprint)
-            {
-                return mapping;
-            }
-        }
-        let corners = basis.map(|corner| &corner.view);
-        Mapping::in_perspective(corners, self.depths, footprint, &self.bounds, lens)
+    /// How values spread over it from three of the vertices that it was made from.
+    #[inline(always)]
+    pub fn mapping(&self, basis: [u8; 3], lens: &Lens) -> Mapping {
+        Mapping::new(self, &basis.map(|index| slot(self.slots, index)), lens)
     }
 }

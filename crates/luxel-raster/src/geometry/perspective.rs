@@ -27,6 +27,7 @@ pub(crate) struct Perspective {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 enum Axis {
     X,
     Y,

@@ -19,7 +19,7 @@ pub(crate) struct Rays {
 }
 
 /// The values of [`Rays::ramps`] at the start of a line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Row([i32; 3]);
 
 impl Rays {
@@ -32,13 +32,19 @@ impl Rays {
         Row([nearness.at(0, line), first.at(0, line), second.at(0, line)])
     }
 
-    /// Where the pixel `x` of `row` lies. It may be a little outside the polygon.
+    /// The nearness of the pixel `x` of `row`.
     #[inline(always)]
-    pub fn place(&self, Row(row): &Row, x: i32) -> Place {
-        let at = |ramp: usize| row[ramp].wrapping_add(self.ramps[ramp].along.wrapping_mul(x));
-        let nearness = at(0).max(self.least) as u32;
+    pub fn nearness(&self, row: &Row, x: i32) -> i32 {
+        row.0[0].wrapping_add(self.ramps[0].along.wrapping_mul(x)).max(self.least)
+    }
+
+    /// Where that pixel lies. It may be a little outside the polygon.
+    #[inline(always)]
+    pub fn place(&self, row: &Row, x: i32) -> Place {
+        let at = |ramp: usize| row.0[ramp].wrapping_add(self.ramps[ramp].along.wrapping_mul(x));
+        let nearness = self.nearness(row, x) as u32;
         let depth = divide(self.dividend, nearness >> self.nearness_shift) as i32;
-        Place([depth.wrapping_mul(at(1)) >> Self::BITS, depth.wrapping_mul(at(2)) >> Self::BITS])
+        Place(depth.wrapping_mul(at(1)) >> Self::BITS, depth.wrapping_mul(at(2)) >> Self::BITS)
     }
 
     /// Moves every ray by so many 16ths of a pixel, along and across the lines.

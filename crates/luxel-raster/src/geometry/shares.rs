@@ -15,6 +15,8 @@ pub(crate) struct Shares {
     corners: [i32; 3],
     /// From the first corner to the centre of the band's first pixel, in subpixels.
     to_first_pixel: [i32; 2],
+    /// Whether perspective is too slight to heed.
+    pub is_flat: bool,
 }
 
 impl Shares {
@@ -30,12 +32,13 @@ impl Shares {
         on_screen: [Ramp::level((1 << Self::SCREEN_BITS) / 3); 2],
         corners: [1; 3],
         to_first_pixel: [0; 2],
+        is_flat: true,
     };
 
     /// `area` is twice that of the corners, in subpixels, and no side is longer than half of it.
     /// Also returns the plane's nearness.
     #[inline(always)]
-    pub fn new([a, b, c]: [&Vertex; 3], area: i32) -> (Ramp, Self) {
+    pub fn new([a, b, c]: [&Vertex; 3], area: i32, is_flat: bool) -> (Ramp, Self) {
         let inverse = divide_signed(i32::MAX, area);
         let to_first_pixel = [8 - a.x, 8 - a.y];
         let share = |along: i32, across: i32| {
@@ -63,15 +66,16 @@ impl Shares {
             along: per_subpixel[0] << 4,
             across: per_subpixel[1] << 4,
         };
-        (ramp, Self { on_screen, corners, to_first_pixel })
+        (ramp, Self { on_screen, corners, to_first_pixel, is_flat })
     }
 
     /// With no perspective.
     #[inline(always)]
-    pub fn flat_rays(&self) -> Rays {
-        let [second, third] = self.on_screen;
-        let ramps = [Ramp::level(1), second, third];
-        Rays { least: 1, dividend: 1 << Self::DEPTH_BITS, nearness_shift: 0, ramps }
+    pub fn flat_rays(&self, nearness: i32) -> Rays {
+        let ([second, third], nearness) = (self.on_screen, nearness.max(1 << 12));
+        let ramps = [Ramp::level(nearness), second, third];
+        let dividend = (nearness as u32 >> 12) << Self::DEPTH_BITS;
+        Rays { least: nearness, dividend, nearness_shift: 12, ramps }
     }
 
     /// With the perspective of `nearness`, for corners of which none is twice as far as another.

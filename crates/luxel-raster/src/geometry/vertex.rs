@@ -52,6 +52,12 @@ impl Vertex {
     /// The code of one that has yet to be placed.
     pub(crate) const MISSING: u32 = u32::MAX;
 
+    /// Whether it has not been placed since [`Outliner::forget`](super::Outliner::forget).
+    #[inline(always)]
+    pub fn is_missing(&self) -> bool {
+        self.code == Self::MISSING
+    }
+
     /// The first line at or below it, held between the window's top and bottom.
     #[inline(always)]
     pub(crate) fn line(&self) -> usize {

@@ -1,23 +1,25 @@
 //! The ways to fill a polygon's spans.
 
 use luxel_lightmap::Lightmap;
-use luxel_math::keep_rolled;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use super::cell::{Knot, Lane};
-use super::cutter::{Cells, cut};
+use super::cell::{Cell, Knot, Lane};
+use super::cutter::{Cells, Cutter, Sink};
 use super::exposure::{Exposure, GAIN_BITS};
 use super::kernel::{Filler, Kind, Scraps};
-use super::knot::{Amounts, Even, Knots, Lighting, Mapped, Shaded, Source};
+use super::knot::{Amounts, Even, Knots, Mapped, Shaded, Source};
 use super::limit::Detail;
-use super::{Blend, Brush, Gain, Shade};
+use super::strip::Strip;
+use super::{Blend, Gain, Ink, Shade};
 use crate::{Corners, DepthBuffer, Gradient, Mapping, Place, Span};
 
 /// The memory that filling works in. It may hold anything.
 #[derive(Debug, FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub struct Scratch {
-    cells: Cells,
+    /// The gains at the corners of a polygon.
+    pub(super) corners: [Knot; 3],
+    pub(super) cells: Cells,
     scraps: Scraps,
 }
 
@@ -54,40 +56,32 @@ impl<'m> Canvas<'m> {
     #[inline(never)]
     pub fn paint_smooth(
         &mut self,
-        brush: &Brush,
+        ink: &Ink,
         shape: &Shape,
         uv: &[Corners; 2],
         shades: &[Shade; 3],
     ) {
-        let (exposure, mut knots) = (Exposure::new(brush), [[0; 6]; 3]);
-        for (knot, shade) in knots.iter_mut().zip(shades) {
-            exposure.store(shade, knot);
-            keep_rolled();
+        for (knot, shade) in self.scratch.corners.iter_mut().zip(shades) {
+            ink.exposure.store(shade, knot);
         }
-        if !self.paint_flat(brush, shape, uv, &knots, &exposure.headroom) {
-            self.paint_between(brush, shape, uv, &knots, &exposure);
+        if !shape.mapping.flat().is_some_and(|shares| self.paint_flat(ink, shape, uv, shares)) {
+            self.paint_between(ink, shape, uv);
         }
     }
 
     #[inline(never)]
-    fn paint_between(
-        &mut self,
-        brush: &Brush,
-        shape: &Shape,
-        uv: &[Corners; 2],
-        [a, b, c]: &[Knot; 3],
-        exposure: &Exposure,
-    ) {
+    fn paint_between(&mut self, ink: &Ink, shape: &Shape, uv: &[Corners; 2]) {
+        let [a, b, c] = &self.scratch.corners;
         let spread = |lane: usize| {
             let gain = |knot: &Knot| Gain::from_bits(knot[lane] << (Gain::FRAC_NBITS - GAIN_BITS));
             shape.mapping.gradient(&[gain(a), gain(b), gain(c)])
         };
-        let lighting = Even {
+        let knots = Knots::new(shape.mapping, uv, || Even {
             gains: [spread(Lane::RED), spread(Lane::GREEN), spread(Lane::BLUE)],
-            headroom: exposure.headroom,
-            opacity: (brush.blend == Blend::Over).then(|| spread(Lane::OPACITY)),
-        };
-        self.paint_lit(brush, shape, uv, &[], lighting);
+            headroom: ink.exposure.headroom,
+            opacity: (ink.brush.blend == Blend::Over).then(|| spread(Lane::OPACITY)),
+        });
+        self.paint_cells(ink, shape, &knots, &knots.uv, &[]);
     }
 
     /// Fills a shape whose light is in `map`. `luxels` holds the corners' places there: see
@@ -95,17 +89,20 @@ impl<'m> Canvas<'m> {
     #[inline(always)]
     pub fn paint_mapped(
         &mut self,
-        brush: &Brush,
+        ink: &Ink,
         shape: &Shape,
         uv: &[Corners; 2],
         (map, luxels): (Lightmap, &[Corners; 2]),
         opacity: Gain,
     ) {
-        let (exposure, opacity) = (Exposure::new(brush), Exposure::opacity(opacity));
-        let places = [shape.mapping.gradient(&luxels[0]), shape.mapping.gradient(&luxels[1])];
-        let map = map.tinted(exposure.tint(opacity));
-        let lighting = Mapped { places, map, headroom: exposure.headroom, opacity };
-        self.paint_lit(brush, shape, uv, &places, lighting);
+        let (mapping, opacity) = (shape.mapping, Exposure::opacity(opacity));
+        let knots = Knots::new(mapping, uv, || Mapped {
+            places: [mapping.gradient(&luxels[0]), mapping.gradient(&luxels[1])],
+            map: map.tinted(ink.exposure.tint(opacity)),
+            headroom: ink.exposure.headroom,
+            opacity,
+        });
+        self.paint_cells(ink, shape, &knots, &knots.uv, &knots.lighting.places);
     }
 
     /// Fills a shape whose light `shade` works out, at places in the polygon or just outside it.
@@ -115,65 +112,41 @@ impl<'m> Canvas<'m> {
     #[inline(always)]
     pub fn paint(
         &mut self,
-        brush: &Brush,
+        ink: &Ink,
         shape: &Shape,
         uv: &[Corners; 2],
         grain: &[Gradient],
         shade: impl Fn(Place) -> Shade,
     ) {
-        self.paint_lit(brush, shape, uv, grain, Shaded { exposure: Exposure::new(brush), shade });
-    }
-
-    #[inline(always)]
-    fn paint_lit(
-        &mut self,
-        brush: &Brush,
-        shape: &Shape,
-        uv: &[Corners; 2],
-        grain: &[Gradient],
-        lighting: impl Lighting,
-    ) {
-        let uv = [shape.mapping.gradient(&uv[0]), shape.mapping.gradient(&uv[1])];
-        let knots = &mut Knots { uv, lighting, rays: shape.mapping.rays() };
-        self.paint_cells(brush, shape, knots, &uv, grain);
+        let knots = Knots::new(shape.mapping, uv, || Shaded { exposure: ink.exposure, shade });
+        self.paint_cells(ink, shape, &knots, &knots.uv, grain);
     }
 
     #[inline(never)]
     fn paint_cells(
         &mut self,
-        brush: &Brush,
+        ink: &Ink,
         shape: &Shape,
-        source: &mut dyn Source,
+        source: &dyn Source,
         uv: &[Gradient; 2],
         grain: &[Gradient],
     ) {
-        let unfiltered = (brush.texture.levels() == 1).then_some((uv, brush.texture.size()));
-        let lanes = Lane::OPACITY + usize::from(brush.blend == Blend::Over);
-        let (mut filler, cells) = self.filler(brush, shape.mapping);
+        let texture = &ink.brush.texture;
+        let unfiltered = (texture.levels() == 1).then_some((uv, texture.size()));
+        let (mut filler, cells) = self.filler(ink, shape.mapping);
         let detail = &Detail { grain, unfiltered, stray_log2: 0 };
-        cut(shape, source, detail, lanes, cells, &mut |strip, cells, is_bright| {
-            filler.fill(strip, cells, Kind { is_bright, is_flat: false })
-        });
+        Cutter::cut(shape, source, detail, ink.lanes(), cells, &mut filler);
     }
 
     #[inline(always)]
     pub(super) fn filler<'a>(
         &'a mut self,
-        brush: &'a Brush,
+        ink: &'a Ink,
         mapping: &'a Mapping,
     ) -> (Filler<'a, 'm>, &'a mut Cells) {
-        let Scratch { cells, scraps } = self.scratch;
-        (
-            Filler::new(
-                brush,
-                &mapping.depth,
-                self.pixels,
-                self.line_length,
-                &mut self.depth,
-                scraps,
-            ),
-            cells,
-        )
+        let (Scratch { cells, scraps, .. }, line_length) = (&mut *self.scratch, self.line_length);
+        let (pixels, depth, plane) = (&mut *self.pixels, &mut self.depth, &mapping.depth);
+        (Filler { ink, plane, pixels, line_length, depth, scraps }, cells)
     }
 
     /// Cuts a shape into pieces over which `amount` is nearly linear, and calls `visit` with the
@@ -183,27 +156,37 @@ impl<'m> Canvas<'m> {
         &mut self,
         shape: &Shape,
         amount: impl Fn(Place) -> Gain,
-        mut visit: impl FnMut(&mut [u16], Gain, Gain),
+        visit: impl FnMut(&mut [u16], Gain, Gain),
     ) {
-        const EXCESS: u32 = GAIN_BITS + Lane::MORE_GAIN_BITS - Gain::FRAC_NBITS;
-        let source = &mut Amounts { rays: shape.mapping.rays(), amount };
+        let washer = &mut Washer { pixels: self.pixels, line_length: self.line_length, visit };
         let detail = &Detail { stray_log2: 4, ..Detail::default() };
-        cut(shape, source, detail, 1, &mut self.scratch.cells, &mut |strip, cells, _| {
-            for &span in strip.spans() {
-                let Some(line) = self.pixels.get_mut(span.line() * self.line_length..) else {
-                    continue;
-                };
-                strip.walk(cells, span, [0], |_, pairs, [from], [step]| {
-                    let (from, change) =
-                        (from >> EXCESS, (step >> EXCESS) * (pairs.end - pairs.start) as i32);
-                    let pixels = span.pixels().start.max(2 * pairs.start)
-                        ..span.pixels().end.min(2 * pairs.end);
-                    let to = Gain::from_bits(from + change).clamp(Gain::ZERO, Gain::ONE);
-                    if let Some(pixels) = line.get_mut(pixels) {
-                        visit(pixels, Gain::from_bits(from), to);
-                    }
-                });
-            }
-        });
+        Cutter::cut(shape, &Amounts(amount), detail, 1, &mut self.scratch.cells, washer);
+    }
+}
+
+struct Washer<'a, F> {
+    pixels: &'a mut [u16],
+    line_length: usize,
+    visit: F,
+}
+
+impl<F: FnMut(&mut [u16], Gain, Gain)> Sink for Washer<'_, F> {
+    fn take(&mut self, strip: &Strip, cells: &mut [Cell], _: Kind) {
+        const EXCESS: u32 = GAIN_BITS + Lane::MORE_GAIN_BITS - Gain::FRAC_NBITS;
+        for &span in strip.spans() {
+            let Some(line) = self.pixels.get_mut(span.line() * self.line_length..) else {
+                continue;
+            };
+            strip.walk(cells, span, [0], |_, pairs, [from], [step]| {
+                let (from, change) =
+                    (from >> EXCESS, (step >> EXCESS) * (pairs.end - pairs.start) as i32);
+                let pixels =
+                    span.pixels().start.max(2 * pairs.start)..span.pixels().end.min(2 * pairs.end);
+                let to = Gain::from_bits(from + change).clamp(Gain::ZERO, Gain::ONE);
+                if let Some(pixels) = line.get_mut(pixels) {
+                    (self.visit)(pixels, Gain::from_bits(from), to);
+                }
+            });
+        }
     }
 }

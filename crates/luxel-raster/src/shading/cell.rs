@@ -3,8 +3,6 @@
 use luxel_math::{divide, keep_rolled};
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use crate::Value;
-
 /// One value over a cell. It steps once a line across the cell. Along it a gain steps once a pair
 /// of pixels, and a texture coordinate once a pixel.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, KnownLayout)]
@@ -51,6 +49,8 @@ impl Share {
     /// As many of those as a gain has room for.
     const GAIN_BITS: u32 = 10;
 
+    pub const WHOLE: Self = Self(1 << Self::BITS);
+
     #[inline(always)]
     pub fn one_of(steps: i32) -> Self {
         Self(divide(1 << Self::BITS, steps as u32) as i32)
@@ -63,6 +63,14 @@ pub(crate) type Knot = [i32; 6];
 /// The knots on a cell's first and last lines, at one of its ends.
 pub(crate) type Side = [Knot; 2];
 
+/// How a cell lies between its sides.
+pub(crate) struct Stretching {
+    pub along: Share,
+    pub across: Share,
+    /// How many of its lanes are wanted: 1, 5 or 6.
+    pub lanes: usize,
+}
+
 /// The chips' kernels know this layout.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
@@ -70,25 +78,20 @@ pub(crate) struct Cell {
     /// In pairs of pixels. Each cell of a strip starts where the one before it ends.
     pub end: u32,
     pub start: u32,
-    /// How a chip's interpolator finds the texels of `level`.
+    /// How a chip's interpolator finds the texels of its level.
     pub sampler: [u32; 3],
     pub lanes: [Lane; 6],
-    pub level: u32,
 }
 
 impl Cell {
     /// No cell has more pairs of pixels.
     pub const MAX_PAIRS: usize = 28;
 
-    /// Stretches the first `count` lanes, which is 1, 5 or 6, between two sides. For a gain nothing
-    /// is rounded but the shares, so it cannot leave its range.
+    /// Stretches its lanes between two sides. For a gain nothing is rounded but the shares, so it
+    /// cannot leave its range.
     #[inline(never)]
-    pub fn stretch(
-        &mut self,
-        [left, right]: [&Side; 2],
-        count: usize,
-        [along, across]: [Share; 2],
-    ) {
+    pub fn stretch(&mut self, left: &Side, right: &Side, stretching: &Stretching) {
+        let &Stretching { along, across, lanes: count } = stretching;
         const FINER: u32 = Share::BITS - Share::GAIN_BITS;
         let coarse = [along.0 >> FINER, across.0 >> FINER];
         let mut gain = |index: usize| {
@@ -123,23 +126,5 @@ impl Cell {
         };
         coordinate(Lane::U);
         coordinate(Lane::V);
-    }
-
-    /// The first level of a texture whose texels are not much smaller than a pixel, up to `last`.
-    /// The texture's sides are 2 to the powers in `size`.
-    #[inline(always)]
-    pub fn level(&self, size: [u32; 2], last: u32) -> u32 {
-        // In 64ths of a texel.
-        let steps = |lane: &Lane, side_log2: u32| {
-            lane.along.unsigned_abs().max(lane.across.unsigned_abs())
-                >> (Value::FRAC_NBITS - 6 - side_log2)
-        };
-        let mut most =
-            steps(&self.lanes[Lane::U], size[0]).max(steps(&self.lanes[Lane::V], size[1]));
-        let mut level = 0;
-        while most >= 78 {
-            (most, level) = (most >> 1, level + 1);
-        }
-        last.min(level)
     }
 }

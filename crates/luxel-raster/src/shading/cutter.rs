@@ -2,110 +2,153 @@
 
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use super::cell::{Cell, Share, Side};
+use super::cell::{Cell, Share, Side, Stretching};
 use super::exposure::is_bright;
+use super::kernel::Kind;
 use super::knot::Source;
 use super::limit::{Detail, Limit, centring};
 use super::strip::Strip;
-use crate::geometry::Rays;
+use crate::geometry::{Rays, Row};
 use crate::{DepthPlane, Shape, Span};
 
-/// Takes a strip, its cells, and whether their light can pass white.
-type Visitor<'a> = dyn FnMut(&Strip, &mut [Cell], bool) + 'a;
+/// What is done with each strip and its cells.
+pub(crate) trait Sink {
+    fn take(&mut self, strip: &Strip, cells: &mut [Cell], kind: Kind);
+}
 
 /// Room for a strip's cells.
 #[derive(Debug, FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub(crate) struct Cells {
+    pub sides: [Side; 2],
     pub cells: [Cell; 14],
-    sides: [Side; 2],
 }
 
-/// Calls `visit` with strips that together hold a shape. Their cells have the first `lanes` lanes.
-#[inline(never)]
-pub(crate) fn cut(
-    Shape { mapping, spans }: &Shape,
-    source: &mut dyn Source,
-    detail: &Detail,
-    lanes: usize,
-    cells: &mut Cells,
-    visit: &mut Visitor,
-) {
-    let (mut spans, plane) = (*spans, &mapping.depth);
-    let (Some(&middle), Some(last)) = (spans.get(spans.len() / 2), spans.last()) else { return };
-    let rays = source.rays();
-    let [along, across] = Limit::both(mapping, rays, detail, middle);
-    let (nearness, change) = (plane.in_middle_of(middle), rays.ramps[0]);
-    let width = along.length(nearness).min(middle.pixels().len() as i32 * 3 / 2);
-    let height = across.length(nearness).min(last.line() as i32 - spans[0].line() as i32);
-    rays.nudge([
-        centring(width, change.along, nearness),
-        centring(height, change.across, nearness),
-    ]);
-
-    let rays = *rays;
-    let mut cutter = Cutter { source, plane, along, lanes, visit, cells };
-    while let Some(&first) = spans.first() {
-        let lines = across.length(plane.in_middle_of(first)) as usize;
-        let is_last = last.line().wrapping_sub(first.line()) < lines + lines / 4;
-        let Some(strip) = Strip::take(&mut spans, if is_last { 2 * lines } else { lines }) else {
-            return;
-        };
-        cutter.cut_strip(&strip, &rays);
-    }
-}
-
-struct Cutter<'a, 'v> {
+#[repr(C)] // What is read most comes first, where one instruction reaches it.
+pub(crate) struct Cutter<'a> {
     source: &'a dyn Source,
+    sink: &'a mut dyn Sink,
     plane: &'a DepthPlane,
-    along: Limit,
-    lanes: usize,
-    visit: &'a mut Visitor<'v>,
-    cells: &'a mut Cells,
+    stretching: Stretching,
+    /// Along and across the lines.
+    limits: [Limit; 2],
+    /// The strip's first and last lines.
+    rows: [Row; 2],
+    rays: Rays,
 }
 
-impl Cutter<'_, '_> {
-    #[inline(never)]
-    fn cut_strip(&mut self, strip: &Strip, rays: &Rays) {
-        let (bounds, Cells { cells, sides }) = (strip.bounds(), &mut *self.cells);
-        let lines = (bounds.bottom - 1 - bounds.top).max(1);
-        let (rows, across) =
-            ([rays.row(bounds.top), rays.row(bounds.top + lines)], Share::one_of(lines));
-        let side = |[upper, lower]: &mut Side, pair: i32| {
-            self.source.work_out(upper, &rows[0], 2 * pair)
-                | self.source.work_out(lower, &rows[1], 2 * pair)
+impl<'a> Cutter<'a> {
+    /// Gives `sink` strips that together hold `shape`. Their cells have the first `lanes` lanes.
+    #[inline(always)]
+    pub fn cut(
+        shape: &Shape<'a>,
+        source: &'a dyn Source,
+        detail: &Detail,
+        lanes: usize,
+        cells: &mut Cells,
+        sink: &'a mut dyn Sink,
+    ) {
+        let (mapping, change) = (shape.mapping, &shape.mapping.depth.ramp);
+        let Some(&middle) = shape.spans.get(shape.spans.len() / 2) else { return };
+        let stray_log2 = match mapping.flat() {
+            Some(_) => 30,
+            None if mapping.footprint.is_thin() => detail.stray_log2 + 2,
+            None => detail.stray_log2,
         };
-        let (mut pair, last) = (bounds.left >> 1, (bounds.right - 1) >> 1);
-        let [mut left, mut right] = sides.each_mut();
-        let (mut bits, mut count, mut is_whole) = (side(left, pair), 0, true);
-        while let Some(cell) = cells.get_mut(count) {
-            let pairs = self.along.length(self.plane.near_polygon(2 * pair, bounds.top)) >> 1;
-            let is_last = last - pair <= pairs + (pairs >> 1);
-            let next = if is_last { last.max(pair + 1) } else { pair + pairs };
-            (cell.start, cell.end) = (pair as u32, (next + i32::from(is_last)) as u32);
-            bits |= side(right, next);
-            cell.stretch([left, right], self.lanes, [Share::one_of(next - pair), across]);
-            count += 1;
-            if is_last && is_whole {
-                return (self.visit)(strip, &mut cells[..count], is_bright(bits));
-            }
-            if is_last || count == cells.len() {
-                visit_part(strip, &mut cells[..count], is_bright(bits), self.visit);
-                (count, is_whole) = (if is_last { usize::MAX } else { 0 }, false);
-            }
-            (pair, left, right) = (next, right, left);
+        let mut cutter = Self {
+            source,
+            sink,
+            plane: &mapping.depth,
+            stretching: Stretching { along: Share::WHOLE, across: Share::WHOLE, lanes },
+            limits: [Limit::new(change.along, stray_log2), Limit::new(change.across, stray_log2)],
+            rows: Default::default(),
+            rays: mapping.rays(),
+        };
+        if detail.matters(mapping) {
+            detail.tighten(&mut cutter.limits, mapping, &cutter.rays, middle);
+        }
+        if stray_log2 == 0 {
+            cutter.centre(middle, shape.spans.len());
+        }
+        cutter.cut_strips(shape.spans, cells);
+    }
+
+    /// Halves how far cells stray, for a shape of about so many lines. See [`centring`].
+    #[inline(never)]
+    fn centre(&mut self, middle: Span, lines: usize) {
+        let (nearness, change) = (self.plane.in_middle_of(middle), &self.plane.ramp);
+        let width = self.limits[0].length(nearness).min((middle.pixels().len() * 3 / 2) as i32);
+        let height = self.limits[1].length(nearness).min(lines as i32);
+        self.rays.nudge([
+            centring(width, change.along, nearness),
+            centring(height, change.across, nearness),
+        ]);
+    }
+
+    #[inline(never)]
+    fn cut_strips(&mut self, mut spans: &[Span], cells: &mut Cells) {
+        while let (Some(&first), Some(last)) = (spans.first(), spans.last()) {
+            let lines = self.limits[1].length(self.plane.in_middle_of(first)) as usize;
+            let is_last = last.line().wrapping_sub(first.line()) < lines + lines / 4;
+            let Some(strip) = &Strip::take(&mut spans, if is_last { 2 * lines } else { lines })
+            else {
+                return;
+            };
+            let (top, lines) =
+                (strip.bounds().top, (strip.bounds().bottom - 1 - strip.bounds().top).max(1));
+            self.rows = [self.rays.row(top), self.rays.row(top + lines)];
+            self.stretching.across = Share::one_of(lines);
+            self.cut_strip(strip, cells);
         }
     }
+
+    #[inline(never)]
+    fn cut_strip(&mut self, strip: &Strip, Cells { cells, sides: [left, right] }: &mut Cells) {
+        let (mut pair, last) = (strip.bounds().left >> 1, (strip.bounds().right - 1) >> 1);
+        let (mut left, mut right, mut is_whole) = (left, right, true);
+        let mut bits = self.side(left, pair);
+        while pair <= last {
+            let mut count = 0;
+            for cell in &mut *cells {
+                let pairs = self.limits[0].length(self.rays.nearness(&self.rows[0], 2 * pair)) >> 1;
+                let (next, end) = match last - pair <= pairs + (pairs >> 1) {
+                    true => (last.max(pair + 1), last.max(pair + 1) + 1),
+                    false => (pair + pairs, pair + pairs),
+                };
+                (cell.start, cell.end) = (pair as u32, end as u32);
+                self.stretching.along = Share::one_of(next - pair);
+                bits |= self.side(right, next);
+                cell.stretch(left, right, &self.stretching);
+                (pair, left, right, count) = (end, right, left, count + 1);
+                if pair > last {
+                    break;
+                }
+            }
+            let (cells, kind) =
+                (&mut cells[..count], Kind { is_bright: is_bright(bits), is_flat: false });
+            if is_whole && pair > last {
+                return self.sink.take(strip, cells, kind);
+            }
+            take_part(self.sink, strip, cells, kind);
+            is_whole = false;
+        }
+    }
+
+    #[inline(never)]
+    fn side(&self, [upper, lower]: &mut Side, pair: i32) -> i32 {
+        self.source.work_out(upper, self.rays.place(&self.rows[0], 2 * pair))
+            | self.source.work_out(lower, self.rays.place(&self.rows[1], 2 * pair))
+    }
 }
 
-/// Visits only what of a strip is in `cells`.
+/// Gives `sink` only what of a strip is in `cells`.
 #[inline(never)]
-fn visit_part(strip: &Strip, cells: &mut [Cell], is_bright: bool, visit: &mut Visitor) {
+fn take_part(sink: &mut dyn Sink, strip: &Strip, cells: &mut [Cell], kind: Kind) {
     let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return };
     let pixels = 2 * first.start as usize..2 * last.end as usize;
     for spans in strip.spans().chunks(16) {
         if let Some(part) = strip.part(spans, pixels.clone(), &mut [Span::default(); 16]) {
-            visit(&part, cells, is_bright);
+            sink.take(&part, cells, kind);
         }
     }
 }

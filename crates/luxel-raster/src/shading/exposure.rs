@@ -24,7 +24,7 @@ const DROPPED_BITS: u32 = Gain::FRAC_NBITS - GAIN_BITS;
 
 /// How far short of one a gain must be, so that no texel can pass white. A grey texel has more
 /// range than the fields that it goes to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Headroom {
     narrow: i32,
     wide: i32,
@@ -35,7 +35,7 @@ impl Headroom {
     #[inline(always)]
     pub fn store(&self, [red, green, blue]: [i32; 3], knot: &mut Knot) -> i32 {
         (knot[Lane::RED], knot[Lane::GREEN], knot[Lane::BLUE]) = (red, green, blue);
-        let bits = (red + self.narrow) | (green + self.wide) | (blue + self.narrow);
+        let bits = self.bits([red, green, blue]);
         if (bits | red | green | blue) >> (GAIN_BITS + 1) != 0 { self.limit(knot) } else { bits }
     }
 
@@ -49,10 +49,10 @@ impl Headroom {
         bits
     }
 
-    /// The same for the lane `index`, in a lane's bits.
+    /// What [`is_bright`] takes, for gains that are in their range. Others set a higher bit.
     #[inline(always)]
-    pub fn of_lane(&self, index: usize) -> i32 {
-        (if index == Lane::GREEN { self.wide } else { self.narrow }) << Lane::MORE_GAIN_BITS
+    pub fn bits(&self, [red, green, blue]: [i32; 3]) -> i32 {
+        (red + self.narrow) | (green + self.wide) | (blue + self.narrow)
     }
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn is_bright(bits: i32) -> bool {
 }
 
 /// What turns a [`Shade`] into gains.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Exposure {
     pub headroom: Headroom,
     factors: [i32; 3],

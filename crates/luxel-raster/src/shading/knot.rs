@@ -5,15 +5,11 @@ use luxel_lightmap::{Coordinate, Lightmap};
 use super::cell::{Knot, Lane};
 use super::exposure::{Exposure, GAIN_BITS, Headroom};
 use super::{Gain, Shade};
-use crate::geometry::{Rays, Row};
-use crate::{Canvas, Gradient, Place, Value};
+use crate::{Canvas, Corners, Gradient, Mapping, Place, Value};
 
 pub(crate) trait Source {
-    /// Fills in the knot at the pixel `x` of `row`. Returns what [`Headroom::store`] does.
-    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32;
-
-    /// Where it looks.
-    fn rays(&mut self) -> &mut Rays;
+    /// Fills in the knot at a place. Returns what [`Headroom::store`] does.
+    fn work_out(&self, knot: &mut Knot, place: Place) -> i32;
 }
 
 /// What gives a knot everything but its texture coordinates.
@@ -26,19 +22,21 @@ pub(crate) trait Lighting {
 pub(crate) struct Knots<L> {
     pub uv: [Gradient; 2],
     pub lighting: L,
-    pub rays: Rays,
+}
+
+impl<L> Knots<L> {
+    /// `lighting` is called last, so that what it makes is written in place.
+    #[inline(always)]
+    pub fn new(mapping: &Mapping, [u, v]: &[Corners; 2], lighting: impl FnOnce() -> L) -> Self {
+        Self { uv: [mapping.gradient(u), mapping.gradient(v)], lighting: lighting() }
+    }
 }
 
 impl<L: Lighting> Source for Knots<L> {
-    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32 {
-        let place = self.rays.place(row, x);
+    fn work_out(&self, knot: &mut Knot, place: Place) -> i32 {
         knot[Lane::U] = self.uv[0].at(place).to_bits();
         knot[Lane::V] = self.uv[1].at(place).to_bits();
         self.lighting.store(place, knot)
-    }
-
-    fn rays(&mut self) -> &mut Rays {
-        &mut self.rays
     }
 }
 
@@ -107,18 +105,11 @@ impl<F: Fn(Place) -> Shade> Lighting for Shaded<F> {
 }
 
 /// One amount, which goes in the first lane.
-pub(crate) struct Amounts<F> {
-    pub rays: Rays,
-    pub amount: F,
-}
+pub(crate) struct Amounts<F>(pub F);
 
 impl<F: Fn(Place) -> Gain> Source for Amounts<F> {
-    fn work_out(&self, knot: &mut Knot, row: &Row, x: i32) -> i32 {
-        knot[0] = Exposure::opacity((self.amount)(self.rays.place(row, x)));
+    fn work_out(&self, knot: &mut Knot, place: Place) -> i32 {
+        knot[0] = Exposure::opacity(self.0(place));
         0
-    }
-
-    fn rays(&mut self) -> &mut Rays {
-        &mut self.rays
     }
 }

@@ -1,17 +1,18 @@
 //! How long the side of a cell may be.
 
-use luxel_math::{divide, divide_signed};
+use luxel_math::{divide, divide_signed, keep_rolled};
 use luxel_texture::Size;
 
 use crate::geometry::Rays;
-use crate::{Gradient, Mapping, Place, Span, Value};
+use crate::{Gradient, Mapping, Span, Value};
 
-/// The longest side, and the shortest that light can ask for, in pixels.
-const LONGEST: i32 = 32;
+/// The sides that a cell may have besides 2, and the shortest that light can ask for, in pixels.
+const LENGTHS: [i32; 4] = [32, 16, 8, 4];
 const SHORTEST_FOR_LIGHT: i32 = 8;
 
-/// Keeps [`Limit::length`] from overflowing.
-const MOST_CURVE: i32 = (1 << 20) - 1;
+/// Keep the needs from overflowing.
+const MOST_CURVE: u32 = (1 << 20) - 1;
+const MOST_GRAIN: i32 = (1 << 26) - 1;
 
 /// What, besides perspective, makes cells small.
 #[derive(Clone, Copy, Default)]
@@ -24,59 +25,49 @@ pub(crate) struct Detail<'a> {
     pub stray_log2: u32,
 }
 
-/// What shortens cells in one direction.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Limit {
-    /// The change of nearness for each pixel, over four times the pixels that a cell may stray by.
-    /// A side of n pixels strays by n * n / 4 times the relative change.
-    curve: i32,
-    /// The nearness that each pixel of a side needs. Light changes faster the farther it is.
-    grain: i32,
-    /// The shortest side that light can ask for.
-    shortest: i32,
-    /// Where a texture has no smaller levels, a cell may stray by part of a texel instead. This is
-    /// the 16ths of a texel in a pixel at some nearness, and that nearness.
-    texels: (u32, u32),
-}
+/// The nearness that a cell needs, in one direction, for each of [`LENGTHS`].
+#[derive(Clone, Copy)]
+pub(crate) struct Limit([i32; 4]);
 
 impl Limit {
-    /// The limits along and across the lines, as they are in the middle of `span`.
+    /// For perspective alone. `change` is that of nearness for each pixel, and a side of n pixels
+    /// strays by n * n / 4 times the relative change.
     #[inline(always)]
-    pub fn both(mapping: &Mapping, rays: &Rays, detail: &Detail, span: Span) -> [Self; 2] {
-        let looser = u32::from(mapping.footprint.is_thin());
-        let limit = |change: i32| {
-            let curve = change.unsigned_abs() >> (1 + detail.stray_log2 + 2 * looser);
-            let curve = curve.min(MOST_CURVE as u32) as i32;
-            Self { curve, shortest: SHORTEST_FOR_LIGHT << looser, ..Self::default() }
-        };
-        let mut limits = [limit(rays.ramps[0].along), limit(rays.ramps[0].across)];
-        let is_divisible = mapping.pixels_across() as i32 >= limits[0].shortest * 3 / 2;
-        if is_divisible && !detail.grain.is_empty() || detail.unfiltered.is_some() {
-            probe(&mut limits, rays, detail, span, mapping.depth.in_middle_of(span));
-        }
-        limits
+    pub fn new(change: i32, stray_log2: u32) -> Self {
+        let curve = (change.unsigned_abs() >> 1 >> stray_log2).min(MOST_CURVE) as i32;
+        Self(LENGTHS.map(|length| curve * length * length))
     }
 
     /// A power of two, in pixels.
     #[inline(always)]
     pub fn length(&self, nearness: i32) -> i32 {
-        let curve = if self.texels.0 == 0 { self.curve } else { self.crowded(nearness) };
-        let (mut length, mut need) = (LONGEST, curve * LONGEST * LONGEST);
-        while nearness < need && length > 2 {
-            (length, need) = (length >> 1, need >> 2);
-        }
-        while nearness < length * self.grain && length > self.shortest {
-            length >>= 1;
-        }
-        length
+        LENGTHS.into_iter().zip(&self.0).find(|(_, need)| nearness >= **need).map_or(2, |it| it.0)
     }
 
-    /// Texels crowd with the square of the depth.
+    /// Heeds light that needs `grain` of nearness for each pixel, as it changes faster the farther it is.
+    #[inline(always)]
+    fn heed_light(&mut self, grain: i32, is_thin: bool) {
+        self.0[0] = self.0[0].max(grain * LENGTHS[0]);
+        const { assert!(LENGTHS[2] == SHORTEST_FOR_LIGHT) };
+        if !is_thin {
+            self.0[1] = self.0[1].max(grain * LENGTHS[1]);
+        }
+    }
+
+    /// Lets a cell stray by part of a texel instead of a pixel, down to a 16th of that. A pixel
+    /// holds so many `sixteenths` of a texel at `nearness`, and more with the square of the depth.
     #[inline(never)]
-    fn crowded(&self, nearness: i32) -> i32 {
-        let farther = divide(self.texels.1, nearness as u32 >> 4).min(255);
-        let sixteenths = ((self.texels.0 * farther * farther) >> 8).clamp(16, 256);
-        ((self.curve * sixteenths as i32) >> 4).min(MOST_CURVE)
+    fn heed_texels(&mut self, sixteenths: u32, nearness: i32) {
+        for need in &mut self.0 {
+            // The cube of the nearness that is needed, over that of `nearness`, in 4096ths.
+            let cube = divide(*need as u32, nearness as u32 >> 8).min(1 << 15) * sixteenths;
+            let root = (0..8).rev().fold(0_u32, |root, bit| {
+                let more = root | 1 << bit;
+                if more.pow(3) <= cube { more } else { root }
+            });
+            let crowded = (nearness >> 4).saturating_mul(root as i32 + 1);
+            *need = crowded.min(need.saturating_mul(16)).max(*need);
+        }
     }
 }
 
@@ -87,27 +78,35 @@ pub(crate) fn centring(length: i32, change: i32, nearness: i32) -> i32 {
     divide_signed((change >> 6).wrapping_mul(3 * length * length), nearness >> 6).clamp(-24, 24)
 }
 
-#[inline(never)]
-fn probe(limits: &mut [Limit; 2], rays: &Rays, detail: &Detail, span: Span, nearness: i32) {
-    let (x, line) = span.middle();
-    let here = place(rays, x, line);
-    for (axis, limit) in (0..).zip(limits) {
-        let next = place(rays, x + 1 - axis, line + axis);
-        // In 256ths of what a cell may span.
-        let most = detail.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))
-            >> (Value::FRAC_NBITS - 3 - 8);
-        limit.grain = ((nearness >> 8) * most.min(255) as i32).min((1 << 26) - 1);
-        if let Some(([u, v], size)) = detail.unfiltered {
-            let sixteenths = |along: &Gradient, side_log2: u8| {
-                along.change(here, next) >> (Value::FRAC_NBITS - 4 - u32::from(side_log2))
-            };
-            let most = sixteenths(u, size.width_log2).max(sixteenths(v, size.height_log2));
-            limit.texels = (most.min(255), nearness as u32);
+impl Detail<'_> {
+    /// Whether it can make the cells of a polygon smaller.
+    #[inline(always)]
+    pub fn matters(&self, mapping: &Mapping) -> bool {
+        !self.grain.is_empty() && mapping.pixels_across() as i32 >= SHORTEST_FOR_LIGHT * 3 / 2
+            || self.unfiltered.is_some() && mapping.flat().is_none()
+    }
+
+    /// Tightens the limits along and across the lines, by what it is in the middle of `span`.
+    #[inline(never)]
+    pub fn tighten(&self, limits: &mut [Limit; 2], mapping: &Mapping, rays: &Rays, span: Span) {
+        let ((x, line), nearness) = (span.middle(), mapping.depth.in_middle_of(span));
+        let row = &rays.row(line);
+        let here = rays.place(row, x);
+        let next = [rays.place(row, x + 1), rays.place(&rays.row(line + 1), x)];
+        for (limit, next) in limits.iter_mut().zip(next) {
+            if let Some(([u, v], size)) = self.unfiltered {
+                let sixteenths = |along: &Gradient, side_log2: u8| {
+                    along.change(here, next) >> (Value::FRAC_NBITS - 4 - u32::from(side_log2))
+                };
+                let most = sixteenths(u, size.width_log2).max(sixteenths(v, size.height_log2));
+                limit.heed_texels(most.min(255), nearness);
+            }
+            // In 256ths of what a cell may span.
+            let most = self.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))
+                >> (Value::FRAC_NBITS - 3 - 8);
+            let grain = ((nearness >> 8) * most.min(255) as i32).min(MOST_GRAIN);
+            limit.heed_light(grain, mapping.footprint.is_thin());
+            keep_rolled();
         }
     }
-}
-
-#[inline(never)]
-fn place(rays: &Rays, x: i32, line: i32) -> Place {
-    rays.place(&rays.row(line), x)
 }

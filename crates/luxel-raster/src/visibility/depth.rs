@@ -106,6 +106,16 @@ impl DepthPlane {
     /// What is stored for a value of the ramp.
     #[inline(always)]
     pub(crate) fn store(&self, value: i32) -> u32 {
-        stored(value.max(self.least).min(self.most))
+        if self.is_plain {
+            Self::store_plain(value)
+        } else {
+            stored(value.max(self.least).min(self.most))
+        }
+    }
+
+    /// The same for a plane that is plain.
+    #[inline(always)]
+    pub(crate) fn store_plain(value: i32) -> u32 {
+        value as u32 >> UNSTORED_BITS
     }
 }

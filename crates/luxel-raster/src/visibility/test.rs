@@ -1,6 +1,5 @@
 //! Testing a polygon against the depth buffer.
 
-use super::depth::UNSTORED_BITS;
 use super::{DepthBuffer, DepthPlane, Extent, Span, SpanList};
 use crate::Rect;
 
@@ -57,8 +56,7 @@ impl DepthBuffer<'_> {
                     ..bounds.right.min(end.into()).max(0) as usize,
             );
             spans.push_where(plane, span, self.depths(span), |value, depth| {
-                let own =
-                    if plane.is_plain { value as u32 >> UNSTORED_BITS } else { plane.store(value) };
+                let own = plane.store(value);
                 let is_nearer = own > u32::from(*depth);
                 if is_nearer && test == Test::Write {
                     *depth = own as u16;

@@ -179,7 +179,7 @@ impl Band<'_, '_> {
                             bounds,
                         };
                     }
-                    None => self.target.dropped += 1,
+                    None => self.scene.drop_one(),
                 }
             }
             index += 1;

@@ -35,7 +35,7 @@ impl Band<'_, '_> {
             self.draw_meshlet(meshlet, transform, lens, source, Purpose::Occluder);
         }
         if self.work.postponed.push(meshlet.header, source, nearest()).is_none() {
-            self.target.dropped += 1;
+            self.scene.drop_one();
         }
     }
 
@@ -109,6 +109,7 @@ fn draw_faces(painted: &Painted, batch: &mut Batch, mut backs: u32) {
         let Some((&count, rest)) = shapes.split_first() else { return };
         let Some((corners, rest)) = rest.split_at_checked(count.into()) else { return };
         if backs & 1 == 0 && corners.len() <= MAX_CORNERS {
+            batch.place_missing(corners);
             batch.draw(corners, &mut |canvas, seen| {
                 paint_polygon(canvas, seen, painted, look, corners)
             });

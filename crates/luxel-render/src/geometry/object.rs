@@ -78,9 +78,7 @@ impl Band<'_, '_> {
             }
             for triangle in triangles {
                 let corners = place_corners(&mut batch, held, mesh, triangle);
-                batch.draw_triangle(&corners, &mut |canvas, seen| {
-                    painter.paint(canvas, seen, triangle)
-                });
+                batch.draw(&corners, &mut |canvas, seen| painter.paint(canvas, seen, triangle));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use luxel_math::{Vec3, divide};
 use luxel_pack::basis_corners;
-use luxel_raster::{Facing, Lens, NEAR, Outline, Outliner, Vertex, ViewLength, ViewPoint};
+use luxel_raster::{Facing, Lens, NEAR, Outliner, Vertex, ViewLength, ViewPoint};
 
 use crate::target::{Painter, Purpose, Target};
 use crate::view::Transform;
@@ -58,42 +58,33 @@ impl Batch<'_, '_> {
         (!is_hidden).then(|| side(low.x, high.x) * side(low.y, high.y) / 2)
     }
 
+    /// Places those of the vertices numbered `corners` that are missing.
+    #[inline(never)]
+    pub fn place_missing(&mut self, corners: &[u8]) {
+        for &index in corners {
+            let vertex = self.outliner.vertex(index);
+            if vertex.is_missing()
+                && let Some(position) = self.positions.get(usize::from(index))
+            {
+                place(vertex, position, &self.transform, self.lens);
+            }
+            luxel_math::keep_rolled();
+        }
+    }
+
     /// Draws the convex polygon through the vertices numbered `corners`.
     #[inline(never)]
     pub fn draw(&mut self, corners: &[u8], painter: &mut Painter) {
-        let place_missing = |vertex: &mut Vertex, index: u8| {
-            if let Some(position) = self.positions.get(usize::from(index)) {
-                place(vertex, position, &self.transform, self.lens);
-            }
-        };
-        if let Some(outline) =
-            &self.outliner.outline_lazily(corners, self.facing, self.lens, place_missing)
+        if let Some(outline) = &self.outliner.outline(corners, self.facing, self.lens)
+            && !self.target.hides(outline.bounds(), outline.nearest(), self.purpose)
         {
-            let basis = basis_corners(corners.len());
-            show(self.target, outline, basis, self.lens, self.purpose, painter);
+            let basis = match corners {
+                [a, b, c] | [a, b, c, _] => [*a, *b, *c],
+                _ => basis_corners(corners.len())
+                    .map(|place| corners.get(place).copied().unwrap_or(0)),
+            };
+            self.target.draw(outline, basis, self.lens, self.purpose, painter);
         }
-    }
-
-    /// The same for three vertices that have been placed, with every loop unrolled.
-    #[inline(always)]
-    pub fn draw_triangle(&mut self, corners: &[u8; 3], painter: &mut Painter) {
-        if let Some(outline) = &self.outliner.outline(corners, self.facing, self.lens) {
-            show(self.target, outline, basis_corners(3), self.lens, self.purpose, painter);
-        }
-    }
-}
-
-#[inline(always)]
-fn show(
-    target: &mut Target,
-    outline: &Outline,
-    basis: [usize; 3],
-    lens: &Lens,
-    purpose: Purpose,
-    painter: &mut Painter,
-) {
-    if !target.hides(outline.bounds(), outline.nearest(), purpose) {
-        target.draw(outline, basis, lens, purpose, painter);
     }
 }
 

@@ -16,9 +16,11 @@ const HALF: i32 = ONE / 2;
 
 /// A stage as it is in this frame.
 pub(super) struct Animated {
-    pub texture: usize,
+    /// How many textures after its first it shows.
+    pub frame: usize,
     pub uv: [Corners; 2],
-    pub tint: [Gain; 3],
+    /// What its tint is multiplied by, from 0 to 1.
+    pub pulse: Gain,
     pub opacity: Corners,
 }
 
@@ -93,14 +95,10 @@ impl Animated {
                         [0, 3].map(|first| corners.map(|at| I16F16::from_bits(dot(first, at))));
                 }
                 Some(EffectKind::Animate) => {
-                    self.texture +=
+                    self.frame +=
                         (usize::from(cycle(0).0) * usize::from((number(1) >> 16) as u8)) >> 16
                 }
-                Some(EffectKind::Pulse) => {
-                    let factor = wave().clamp(0, ONE);
-                    self.tint =
-                        self.tint.map(|part| Gain::from_bits(times(part.to_bits(), factor)));
-                }
+                Some(EffectKind::Pulse) => self.pulse = faded(self.pulse, Gain::from_bits(wave())),
                 Some(EffectKind::Fade) => self.fade([Gain::from_bits(wave()); 3]),
                 Some(EffectKind::FadeWhenNear) => {
                     let share = |corner: Point| {

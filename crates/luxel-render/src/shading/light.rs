@@ -3,13 +3,16 @@
 use fixed::types::I16F16;
 use luxel_lightmap::{Formula, Layer, Light, Lightmap, sample_layers};
 use luxel_pack::{Chart, LightSource};
-use luxel_raster::{Blend, Brush, Canvas, Corners, Gain, Gradient, Place, Shade, Shape, Value};
+use luxel_raster::{
+    Blend, Brush, Canvas, Corners, Gain, Gradient, Ink, Place, Shade, Shape, Value,
+};
 
+use super::Surroundings;
 use super::effects::faded;
 use super::face::Face;
 use super::fog::Veils;
+use super::inks::blank;
 use super::lamps::Lamps;
-use super::{Surroundings, blank};
 use crate::Lighting;
 
 /// A polygon this small takes animated light at its corners.
@@ -19,7 +22,7 @@ type Layers<'a> = heapless::Vec<Layer<'a>, { Chart::MAX_STYLES + 1 }>;
 
 /// One stage of one polygon, short of its light.
 pub(super) struct Stroke<'a> {
-    pub brush: &'a Brush<'a>,
+    pub ink: &'a Ink<'a>,
     pub shape: &'a Shape<'a>,
     pub uv: &'a [Corners; 2],
     pub opacity: Corners,
@@ -71,7 +74,7 @@ impl Stroke<'_> {
             self.paint_layered(canvas, face, chart, is_plain);
         } else if let Some(map) = lightmap(&chart) {
             canvas.paint_mapped(
-                self.brush,
+                self.ink,
                 self.shape,
                 self.uv,
                 (map, &face.luxels()),
@@ -87,7 +90,7 @@ impl Stroke<'_> {
             light: light[corner].to_array(),
             opacity: self.opacity[corner],
         };
-        canvas.paint_smooth(self.brush, self.shape, self.uv, &[shade(0), shade(1), shade(2)]);
+        canvas.paint_smooth(self.ink, self.shape, self.uv, &[shade(0), shade(1), shade(2)]);
     }
 
     /// With a lightmap that has animated layers, or that is not all there is.
@@ -178,11 +181,11 @@ impl Stroke<'_> {
             }
         };
         // A formula that adds light takes a second pass, with no texture.
-        let offset_brush = blank()
-            .filter(|_| formula == Formula::Add && self.brush.blend == Blend::Replace)
-            .map(|blank| Brush { blend: Blend::Add, ..Brush::new(blank) });
-        for (pass, brush) in [self.brush].into_iter().chain(&offset_brush).enumerate() {
-            canvas.paint(brush, self.shape, self.uv, grain, |place| shade(place, pass == 1));
+        let offset_ink = blank()
+            .filter(|_| formula == Formula::Add && self.ink.brush().blend == Blend::Replace)
+            .map(|blank| Ink::new(&Brush { blend: Blend::Add, ..Brush::new(blank) }));
+        for (pass, ink) in [self.ink].into_iter().chain(&offset_ink).enumerate() {
+            canvas.paint(ink, self.shape, self.uv, grain, |place| shade(place, pass == 1));
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use fixed::types::I16F16;
 use luxel_lightmap::Light;
-use luxel_raster::{Brush, Canvas, Gain};
+use luxel_raster::{Brush, Canvas, Gain, Ink};
 
+use super::Surroundings;
 use super::fog::Veils;
+use super::inks::adjust;
 use super::light::Stroke;
-use super::{Surroundings, adjust};
 use crate::source::Owner;
 use crate::target::Seen;
 use crate::view::Scene;
@@ -16,14 +17,14 @@ pub(crate) struct MeshPainter<'a> {
     scene: &'a Scene<'a>,
     mesh: &'a Mesh<'a>,
     owner: Owner,
-    brush: Brush<'a>,
+    ink: Ink<'a>,
 }
 
 impl<'a> MeshPainter<'a> {
     pub fn new(scene: &'a Scene<'a>, mesh: &'a Mesh<'a>, owner: Owner) -> Self {
         let mut brush = Brush::new(mesh.texture);
-        adjust(&mut brush, scene);
-        Self { scene, mesh, owner, brush }
+        adjust(&mut brush, &scene.frame.settings);
+        Self { scene, mesh, owner, ink: Ink::new(&brush) }
     }
 
     #[inline(always)]
@@ -36,7 +37,7 @@ impl<'a> MeshPainter<'a> {
             Surroundings::of(self.scene, self.owner).light(&mut light, &normals);
         }
         Stroke {
-            brush: &self.brush,
+            ink: &self.ink,
             shape: &seen.shape,
             uv: &uv,
             opacity: [Gain::ONE; 3],

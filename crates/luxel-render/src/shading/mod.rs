@@ -4,27 +4,29 @@ mod distance;
 mod effects;
 mod face;
 mod fog;
+mod inks;
 mod lamps;
 mod light;
 mod mesh;
 mod speck;
 mod surroundings;
 
+use core::ops::Range;
+
 pub(crate) use face::{Painted, PatchGrid};
 pub(crate) use fog::atmosphere;
-use luxel_pack::{FaceLook, LightSource, OpacitySource, Stage};
-use luxel_raster::{Blend, Brush, Canvas, Gain, Mipmaps, Shape};
-use luxel_texture::{Format, Size, Texture, Wrap};
+pub(crate) use inks::{InkCache, Inks};
+use luxel_pack::{FaceLook, OpacitySource};
+use luxel_raster::{Blend, Canvas, Gain, Ink, Shape};
 pub(crate) use mesh::MeshPainter;
 pub(crate) use surroundings::Surroundings;
 
-use crate::Inspect;
 use crate::source::Owner;
 use crate::target::Seen;
-use crate::view::Scene;
 use effects::Animated;
 use face::Face;
 use fog::Veils;
+use inks::Ready;
 use light::Stroke;
 
 /// A stage that is nowhere more opaque than this is skipped.
@@ -75,9 +77,10 @@ fn paint_face(canvas: &mut Canvas, seen: &Seen, face: &Face) {
 }
 
 #[inline(never)]
-fn paint_in_fog(canvas: &mut Canvas, seen: &Seen, face: &Face, stages: &[Stage]) {
-    let (veils, first_blend) =
-        (Veils::new(face.scene(), seen, Some(face)), stages.first().and_then(blend));
+fn paint_in_fog(canvas: &mut Canvas, seen: &Seen, face: &Face, stages: Range<usize>) {
+    let veils = Veils::new(face.scene(), seen, Some(face));
+    let first_blend =
+        stages.clone().next().and_then(|first| inks::blend(face.scene().pack.stage(first)?));
     // Fog cannot be laid over what is see-through, so that fades instead.
     let fades = !matches!(first_blend, None | Some(Blend::Replace | Blend::Cutout));
     for stage in stages {
@@ -89,41 +92,20 @@ fn paint_in_fog(canvas: &mut Canvas, seen: &Seen, face: &Face, stages: &[Stage])
 }
 
 #[inline(always)]
-fn blend(stage: &Stage) -> Option<Blend> {
-    Some(match luxel_pack::Blend::from_code(stage.blend)? {
-        luxel_pack::Blend::Replace => Blend::Replace,
-        luxel_pack::Blend::Cutout => Blend::Cutout,
-        luxel_pack::Blend::Over => Blend::Over,
-        luxel_pack::Blend::Add => Blend::Add,
-        luxel_pack::Blend::Multiply => Blend::Multiply,
-    })
-}
-
-#[inline(always)]
 fn paint_stage(
     canvas: &mut Canvas,
     shape: &Shape,
     face: &Face,
-    stage: &Stage,
+    stage: usize,
     veils: Option<&Veils>,
-) -> Option<()> {
-    if stage.effects.count != 0
-        || stage.opacity_source != OpacitySource::None as u8
-        || veils.is_some()
-    {
-        return paint_animated(canvas, shape, face, stage, veils);
+) {
+    let scene = face.scene();
+    let Some(ready) = &scene.inks.ready(stage) else { return scene.drop_one() };
+    if !ready.is_steady || veils.is_some() {
+        return paint_animated(canvas, shape, face, ready, veils);
     }
-    let brush =
-        brush(face.scene(), stage, stage.texture.into(), &stage.tint().map(Gain::from_num))?;
-    let stroke = Stroke {
-        brush: &brush,
-        shape,
-        uv: &face.uv(),
-        opacity: [from_255ths(stage.opacity); 3],
-        veils: None,
-    };
-    stroke.paint(canvas, face, LightSource::from_code(stage.light)?);
-    Some(())
+    let (ink, opacity) = (&ready.ink, [ready.opacity; 3]);
+    Stroke { ink, shape, uv: &face.uv(), opacity, veils: None }.paint(canvas, face, ready.light);
 }
 
 #[inline(always)]
@@ -136,16 +118,12 @@ fn paint_animated(
     canvas: &mut Canvas,
     shape: &Shape,
     face: &Face,
-    stage: &Stage,
+    ready: &Ready,
     mut veils: Option<&Veils>,
-) -> Option<()> {
-    let scene = face.scene();
-    let mut animated = Animated {
-        texture: stage.texture.into(),
-        uv: face.uv(),
-        tint: stage.tint().map(Gain::from_num),
-        opacity: [from_255ths(stage.opacity); 3],
-    };
+) {
+    let (scene, stage) = (face.scene(), ready.stage);
+    let mut animated =
+        Animated { uv: face.uv(), opacity: [ready.opacity; 3], frame: 0, pulse: Gain::ONE };
     if stage.opacity_source != OpacitySource::None as u8 {
         let is_inverse = stage.opacity_source == OpacitySource::InverseVertex as u8;
         animated
@@ -155,70 +133,21 @@ fn paint_animated(
     if let Some(veils) = veils.take_if(|_| shape.mapping.pixels_across() <= fog::SMALL_PIXELS) {
         animated.fade(veils.clearness());
     }
-    if matches!(blend(stage)?, Blend::Over | Blend::Add)
-        && animated.opacity.iter().all(|&opacity| opacity < FAINTEST)
+    let Animated { uv, opacity, frame, pulse } = &animated;
+    if matches!(ready.ink.brush().blend, Blend::Over | Blend::Add)
+        && opacity.iter().all(|&opacity| opacity < FAINTEST)
     {
-        return None;
+        return;
     }
-    let brush = &brush(scene, stage, animated.texture, &animated.tint)?;
-    Stroke { brush, shape, uv: &animated.uv, opacity: animated.opacity, veils }.paint(
-        canvas,
-        face,
-        LightSource::from_code(stage.light)?,
-    );
-    Some(())
-}
-
-#[inline(never)]
-fn brush<'a>(
-    scene: &Scene<'a>,
-    stage: &Stage,
-    texture: usize,
-    tint: &[Gain; 3],
-) -> Option<Brush<'a>> {
-    let (entry, words) = scene.pack.texture(texture)?;
-    let size = Size { width_log2: entry.width_log2, height_log2: entry.height_log2 };
-    let tint = |channel: usize| {
-        Gain::from_bits((tint[channel].to_bits() * i32::from(entry.gain()[channel].to_bits())) >> 8)
-    };
-    let mut brush = Brush {
-        texture: Texture::new(Format::from_code(entry.format)?, size, entry.levels, words).ok()?,
-        is_opaque: entry.is_opaque != 0,
-        wrap: if stage.clamp == 0 { Wrap::Repeat } else { Wrap::Clamp },
-        blend: blend(stage)?,
-        tint: [tint(0), tint(1), tint(2)],
-        mipmaps: Mipmaps::On,
-    };
-    adjust(&mut brush, scene);
-    Some(brush)
-}
-
-/// White.
-fn blank() -> Option<Texture<'static>> {
-    Texture::from_rgb565(Size { width_log2: 1, height_log2: 1 }, &[u16::MAX; 4]).ok()
-}
-
-/// Makes a brush heed the settings.
-#[inline(always)]
-fn adjust(brush: &mut Brush, scene: &Scene) {
-    let settings = &scene.frame.settings;
-    if !settings.mipmaps {
-        brush.mipmaps = Mipmaps::Off;
+    let changed;
+    let mut ink = &ready.ink;
+    if *frame != 0 || *pulse != Gain::ONE {
+        let Some(brush) = &inks::brush(scene.pack, &scene.frame.settings, stage, *frame, *pulse)
+        else {
+            return scene.drop_one();
+        };
+        changed = Ink::new(brush);
+        ink = &changed;
     }
-    if let Some(shown) = settings.inspect {
-        inspect(brush, shown);
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn inspect(brush: &mut Brush, shown: Inspect) {
-    match (shown, blank()) {
-        _ if brush.blend != Blend::Replace => {}
-        (Inspect::MipLevels, _) => (brush.mipmaps, brush.tint) = (Mipmaps::Shown, [Gain::ONE; 3]),
-        (Inspect::Lightmaps, Some(blank)) => {
-            *brush = Brush { tint: [Gain::ONE / 2; 3], ..Brush::new(blank) }
-        }
-        _ => {}
-    }
+    Stroke { ink, shape, uv, opacity: *opacity, veils }.paint(canvas, face, ready.light);
 }

@@ -67,7 +67,7 @@ pub(super) fn darken(
 }
 
 /// Takes the colours and stores the depths of the texels that are there.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn cut_out(
     pixels: &mut [u16],
     lit: &[u16],
@@ -76,19 +76,37 @@ pub(super) fn cut_out(
     plane: &DepthPlane,
     span: Span,
 ) {
+    take_solid(pixels, lit, alphas);
+    let first = plane.ramp.at(span.pixels().start as i32, span.line() as i32);
+    if plane.is_plain {
+        store_solid(depths, alphas, [first, plane.ramp.along], DepthPlane::store_plain);
+    } else {
+        store_solid(depths, alphas, [first, plane.ramp.along], |value| plane.store(value));
+    }
+}
+
+#[inline(never)]
+fn take_solid(pixels: &mut [u16], lit: &[u16], alphas: &[u16]) {
     for (pixel, (&lit, &alpha)) in pixels.iter_mut().zip(lit.iter().zip(alphas)) {
         if alpha >= 128 {
             *pixel = lit;
         }
         keep_rolled();
     }
-    let (mut value, plane) =
-        (plane.ramp.at(span.pixels().start as i32, span.line() as i32), *plane);
+}
+
+#[inline(never)]
+fn store_solid(
+    depths: &mut [u16],
+    alphas: &[u16],
+    [mut value, step]: [i32; 2],
+    store: impl Fn(i32) -> u32,
+) {
     for (depth, &alpha) in depths.iter_mut().zip(alphas) {
         if alpha >= 128 {
-            *depth = plane.store(value) as u16;
+            *depth = store(value) as u16;
         }
-        value = value.wrapping_add(plane.ramp.along);
+        value = value.wrapping_add(step);
         keep_rolled();
     }
 }

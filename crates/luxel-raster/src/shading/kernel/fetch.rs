@@ -18,18 +18,18 @@ pub(super) enum Part {
 /// The bits of [`Value`]s for the first texel, and their steps.
 pub(super) type Line = [[i32; 2]; 2];
 
-/// Fills `pairs` from a cell's level of the brush's texture.
+/// Fills `pairs` from the level `number` of the brush's texture.
 #[inline(never)]
-pub(super) fn fetch(brush: &Brush, cell: &Cell, part: Part, line: Line, pairs: &mut [u32]) {
+pub(super) fn fetch(brush: &Brush, number: u32, part: Part, line: Line, pairs: &mut [u32]) {
     const RAINBOW: [u16; 6] = [0xf904, 0xfd04, 0xffe4, 0x27e4, 0x241f, 0xc11f];
     let out: &mut [u16] = zerocopy::transmute_mut!(pairs);
-    let (level, wrap) = (brush.texture.level(cell.level as u8), brush.wrap);
+    let (level, wrap) = (brush.texture.level(number as u8), brush.wrap);
     match level.raw() {
         _ if brush.is_opaque && brush.blend == Blend::Over && part == Part::Alpha => {
             out.fill(u8::MAX.into())
         }
         _ if brush.mipmaps == Mipmaps::Shown && part == Part::Colour => {
-            out.fill(RAINBOW[cell.level.min(5) as usize])
+            out.fill(RAINBOW[number.min(5) as usize])
         }
         Raw::Palette64 { palette, offsets } => {
             let table = if part == Part::Colour { &palette.colours } else { &palette.alphas };

@@ -7,12 +7,13 @@
 mod loops;
 
 use loops::{ADD, COPY, DARKEN, DARKEN_EVENLY, GREY, Loop, PALETTE, REPLACE, RGB565, fill};
+use luxel_math::{divide, keep_rolled};
 use luxel_texture::{Format, Palette64, Wrap};
 
-use super::{Filler, Kind};
+use super::{Filler, Kind, Scraps};
 use crate::shading::cell::{Cell, Lane};
 use crate::shading::strip::Strip;
-use crate::{Blend, Brush, Gain, Mipmaps, Span, Value};
+use crate::{Blend, Brush, Gain, Ink, Mipmaps, Span, Value};
 
 /// What the loops read. They know its layout.
 #[repr(C)]
@@ -38,6 +39,7 @@ const fn control(shift: u32, low: u32, high: u32) -> u32 {
 const ALPHAS: usize = core::mem::offset_of!(Palette64, alphas);
 
 /// The loops for one format, by whether light can pass white.
+#[derive(Debug)]
 struct Loops {
     /// Then by whether the strip is flat.
     replace: [[Loop; 2]; 2],
@@ -45,6 +47,11 @@ struct Loops {
 }
 
 impl Loops {
+    #[inline(always)]
+    fn replacing(&self, kind: Kind) -> Loop {
+        self.replace[usize::from(kind.is_bright)][usize::from(kind.is_flat)]
+    }
+
     const fn of<const TEXELS: u32>() -> Self {
         let dim = [fill::<REPLACE, TEXELS, 0, 0>, fill::<REPLACE, TEXELS, 0, 1>];
         Self {
@@ -62,29 +69,54 @@ static FOR_RGB565: Loops = {
     Loops { replace, add: replace[1] }
 };
 
-/// What stays the same for one brush and one canvas.
-pub(super) struct Setup {
-    /// `None` unless the texture and the pixels suit the loops.
+/// What stays the same for one brush.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    /// `None` unless the texture suits the loops.
     loops: Option<&'static Loops>,
-    /// The last level that was wanted, and its sampler.
-    level: u32,
-    sampler: [u32; 3],
+    /// The address where the levels would end if they went on for ever, and the bytes from the
+    /// largest to there, times three.
+    end: u32,
+    thrice_rest: u32,
+    /// The controls that keep inside the largest level.
+    controls: [u32; 2],
 }
 
 impl Setup {
+    /// Multiplying by this divides a multiple of 3 by 3.
+    const THIRD: u32 = 0xaaaa_aaab;
+
     /// `levels` counts those of the texture that are two texels across or more.
     #[inline(always)]
-    pub fn new(brush: &Brush, pixels: &[u16], line_length: usize, levels: u32) -> Self {
-        let is_aligned =
-            (pixels.as_ptr().addr() | line_length << 1).is_multiple_of(4) && line_length >> 15 == 0;
-        let loops = match brush.texture.format() {
-            _ if !is_aligned || levels == 0 || brush.mipmaps == Mipmaps::Shown => None,
-            Format::Palette64 => Some(&FOR_PALETTES),
-            Format::Grey if brush.blend != Blend::Cutout => Some(&FOR_GREYS),
-            Format::Rgb565 if is_plain(brush) => Some(&FOR_RGB565),
-            _ => None,
+    pub fn new(brush: &Brush, levels: u8) -> Self {
+        let (loops, unit, palette) = match brush.texture.format() {
+            _ if levels == 0 || brush.mipmaps == Mipmaps::Shown => (None, 0, 0),
+            Format::Palette64 => (Some(&FOR_PALETTES), 0, size_of::<Palette64>()),
+            Format::Grey if brush.blend != Blend::Cutout => (Some(&FOR_GREYS), 0, 0),
+            Format::Rgb565 if is_plain(brush) => (Some(&FOR_RGB565), 1, 0),
+            _ => (None, 0, 0),
         };
-        Self { loops, level: u32::MAX, sampler: [0; 3] }
+        let size = brush.texture.size();
+        let (width, height) =
+            (u32::from(size.width_log2.max(1)), u32::from(size.height_log2.max(1)));
+        let lane =
+            |side: u32, low: u32| control(Value::FRAC_NBITS - side - low, low, low + side - 1);
+        // Each level is a quarter of the last. Both thirds wrap, and their difference is right.
+        let thrice_rest = 4_u32 << (width + height + unit);
+        let start = (brush.texture.bytes().as_ptr().expose_provenance() + palette) as u32;
+        let end = start.wrapping_add(thrice_rest.wrapping_mul(Self::THIRD));
+        Self { loops, end, thrice_rest, controls: [lane(width, unit), lane(height, unit + width)] }
+    }
+
+    /// The address of a level that is two texels across or more, and the controls that keep inside it.
+    #[inline(always)]
+    fn sampler(&self, level: u32) -> [u32; 3] {
+        let rest = (self.thrice_rest >> (2 * level)).wrapping_mul(Self::THIRD);
+        [
+            self.end.wrapping_sub(rest),
+            self.controls[0] - level * (control(0, 0, 1) - control(1, 0, 0)),
+            self.controls[1] - level * (control(0, 1, 2) - control(2, 0, 0)),
+        ]
     }
 }
 
@@ -93,64 +125,39 @@ fn is_plain(brush: &Brush) -> bool {
     brush.blend == Blend::Replace && brush.wrap == Wrap::Repeat
 }
 
+/// Gives each cell the sampler of its level.
+#[inline(never)]
+fn choose_samplers(ink: &Ink, cells: &mut [Cell]) {
+    for cell in cells {
+        cell.sampler = ink.chip.sampler(ink.level(cell));
+        keep_rolled();
+    }
+}
+
 impl Filler<'_, '_> {
     /// Draws nothing, and says so, unless the loops suit, and the strip is among the pixels and
     /// the cells.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn fill_on_chip(&mut self, strip: &Strip, cells: &mut [Cell], kind: Kind) -> bool {
-        let (Some(loops), Some(last), bounds) = (self.chip.loops, cells.last(), strip.bounds())
+        let (Some(loops), Some(last), bounds) = (self.ink.chip.loops, cells.last(), strip.bounds())
         else {
             return false;
         };
-        if bounds.right as usize > self.line_length
+        if (self.pixels.as_ptr().addr() | self.line_length << 1) & 3 | self.line_length >> 15 != 0
+            || bounds.right as usize > self.line_length
             || bounds.right as u32 > 2 * last.end
             || bounds.bottom as usize * self.line_length > self.pixels.len()
         {
             return false;
         }
-        for cell in cells.iter_mut() {
-            self.choose_sampler(cell);
-        }
-        let replace = loops.replace[usize::from(kind.is_bright)][usize::from(kind.is_flat)];
-        if is_plain(self.brush) {
+        choose_samplers(self.ink, cells);
+        if is_plain(&self.ink.brush) {
             // SAFETY: see `job`.
-            unsafe { replace(&self.job(strip, strip.spans(), cells)) };
+            unsafe { loops.replacing(kind)(&self.job(strip, strip.spans(), cells)) };
         } else {
-            self.blend_on_chip(
-                strip,
-                cells,
-                kind,
-                [replace, loops.add[usize::from(kind.is_bright)]],
-            );
+            self.blend_on_chip(strip, cells, kind, loops);
         }
         true
-    }
-
-    /// Gives a cell its level, the address of that, and the controls that keep inside it.
-    #[inline(always)]
-    fn choose_sampler(&mut self, cell: &mut Cell) {
-        cell.level = if self.last_level == 0 { 0 } else { cell.level(self.size, self.last_level) };
-        if cell.level != self.chip.level {
-            self.change_level(cell.level);
-        }
-        cell.sampler = self.chip.sampler;
-    }
-
-    #[inline(never)]
-    fn change_level(&mut self, level: u32) {
-        let texture = &self.brush.texture;
-        let (unit, palette) = match texture.format() {
-            Format::Palette64 => (0, size_of::<Palette64>()),
-            Format::Grey => (0, 0),
-            _ => (1, 0),
-        };
-        let before = texture.size().texels_before(level as u8);
-        let start = texture.bytes().as_ptr().expose_provenance() + palette + (before << unit);
-        let lane =
-            |side: u32, low: u32| control(Value::FRAC_NBITS - side - low, low, low + side - 1);
-        let (width, height) = (self.size[0] - level, self.size[1] - level);
-        (self.chip.level, self.chip.sampler) =
-            (level, [start as u32, lane(width, unit), lane(height, unit + width)]);
     }
 
     /// A job is safe for any loop that suits the texture once `fill_on_chip` has made its checks,
@@ -166,64 +173,110 @@ impl Filler<'_, '_> {
             top: strip.bounds().top as usize,
             pixels: self.pixels.as_mut_ptr(),
             stride_bytes: 2 * self.line_length,
-            palette: self.brush.texture.bytes().as_ptr(),
+            palette: self.ink.brush.texture.bytes().as_ptr(),
         }
     }
 
     /// The texture has a palette, or is grey and not cut out.
     #[inline(never)]
-    fn blend_on_chip(
+    fn blend_on_chip(&mut self, strip: &Strip, cells: &mut [Cell], kind: Kind, loops: &Loops) {
+        if self.ink.brush.wrap == Wrap::Repeat || cells.iter().all(|cell| stays_inside(strip, cell))
+        {
+            return self.blend_spans(strip, strip.spans(), cells, kind, loops);
+        }
+        for span in strip.spans() {
+            if span_stays_inside(strip, cells, *span) {
+                self.blend_spans(strip, core::slice::from_ref(span), cells, kind, loops);
+            } else {
+                self.fill_span(strip, cells, *span, kind);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn blend_spans(
         &mut self,
         strip: &Strip,
+        spans: &[Span],
         cells: &mut [Cell],
         kind: Kind,
-        [replace, add]: [Loop; 2],
+        loops: &Loops,
     ) {
-        let brush = self.brush;
-        let is_fused = !matches!(brush.blend, Blend::Multiply | Blend::Cutout);
-        let repeats =
-            brush.wrap == Wrap::Repeat || cells.iter().all(|cell| stays_inside(strip, cell));
-        for spans in strip.spans().chunks(if is_fused && repeats { usize::MAX } else { 1 }) {
-            let span = spans[0];
-            let fits = is_fused || span.pixels().len() + 2 <= size_of_val(&self.scraps.colours) / 2;
-            if !fits || !repeats && !span_stays_inside(strip, cells, span) {
-                self.fill_span(strip, cells, span, kind);
-                continue;
+        let (brush, add) = (&self.ink.brush, loops.add[usize::from(kind.is_bright)]);
+        let job = &self.job(strip, spans, cells);
+        // SAFETY: see `job`.
+        unsafe {
+            match brush.blend {
+                Blend::Replace => loops.replacing(kind)(job),
+                Blend::Add => add(job),
+                Blend::Over => {
+                    let darken: Loop = if brush.is_opaque || brush.is_grey() {
+                        fill::<DARKEN_EVENLY, RGB565, 0, 0>
+                    } else {
+                        fill::<DARKEN, PALETTE, 0, 0>
+                    };
+                    swap_opacity(cells);
+                    darken(&Job {
+                        palette: job.palette.wrapping_add(ALPHAS),
+                        ..self.job(strip, spans, cells)
+                    });
+                    swap_opacity(cells);
+                    if brush.tint != [Gain::ZERO; 3] {
+                        add(&self.job(strip, spans, cells));
+                    }
+                }
+                Blend::Multiply | Blend::Cutout => {
+                    self.blend_by_scraps(strip, spans, cells, kind, loops)
+                }
             }
-            let job = self.job(strip, spans, cells);
+        }
+    }
+
+    /// Lights as many lines at a time as fit the scraps, and blends them from there.
+    #[inline(never)]
+    fn blend_by_scraps(
+        &mut self,
+        strip: &Strip,
+        mut spans: &[Span],
+        cells: &[Cell],
+        kind: Kind,
+        loops: &Loops,
+    ) {
+        let left = strip.bounds().left as usize & !1;
+        let width = (strip.bounds().right as usize).next_multiple_of(2).saturating_sub(left);
+        let lines = divide(Scraps::PIXELS as u32, width as u32) as usize;
+        while let Some(first) = spans.first() {
+            let count = spans
+                .iter()
+                .take_while(|span| span.line().wrapping_sub(first.line()) < lines)
+                .count();
+            let Some(some @ [_, ..]) = spans.split_off(..count) else {
+                // Not even one line fits.
+                return spans.iter().for_each(|&span| self.fill_span(strip, cells, span, kind));
+            };
+            let (job, skipped) = (self.job(strip, some, cells), first.line() * width + left);
             let into = |scrap: &mut [u32], palette: *const u8| Job {
-                pixels: scrap.as_mut_ptr().wrapping_sub(span.pixels().start / 2).cast(),
-                stride_bytes: 0,
+                pixels: scrap.as_mut_ptr().cast::<u16>().wrapping_sub(skipped),
+                stride_bytes: 2 * width,
                 palette,
                 ..job
             };
-            let alphas = job.palette.wrapping_add(ALPHAS);
-            // SAFETY: see `job`. A span that goes to a scrap fits it.
+            // SAFETY: see `job`. These spans lie in so many `lines` of `width` from `left`.
             unsafe {
-                match brush.blend {
-                    Blend::Replace => replace(&job),
-                    Blend::Add => add(&job),
-                    Blend::Over => {
-                        let darken: Loop = if brush.is_opaque || brush.is_grey() {
-                            fill::<DARKEN_EVENLY, RGB565, 0, 0>
-                        } else {
-                            fill::<DARKEN, PALETTE, 0, 0>
-                        };
-                        swap_opacity(cells);
-                        darken(&Job { palette: alphas, ..self.job(strip, spans, cells) });
-                        swap_opacity(cells);
-                        if brush.tint != [Gain::ZERO; 3] {
-                            add(&self.job(strip, spans, cells));
-                        }
-                    }
-                    Blend::Multiply | Blend::Cutout => {
-                        replace(&into(&mut self.scraps.colours, job.palette));
-                        if brush.blend == Blend::Cutout {
-                            fill::<COPY, PALETTE, 0, 0>(&into(&mut self.scraps.alphas, alphas));
-                        }
-                        self.blend_scraps(span, [0; 2]);
-                    }
+                loops.replacing(kind)(&into(&mut self.scraps.colours, job.palette));
+                if self.ink.brush.blend == Blend::Cutout {
+                    fill::<COPY, PALETTE, 0, 0>(&into(
+                        &mut self.scraps.alphas,
+                        job.palette.wrapping_add(ALPHAS),
+                    ));
                 }
+            }
+            for &span in some {
+                self.blend_scraps(
+                    span,
+                    span.line() * width + span.pixels().start - skipped,
+                    [0; 2],
+                );
             }
         }
     }
