@@ -193,7 +193,9 @@ impl Bus {
             }
             (Block::Dma, _) => return self.dma.write(register, value, cycle),
             (Block::Timer, _) => return self.timer.write(register, value, nanoseconds),
-            (Block::FlashInterface, _) => return self.flash.write(register, value),
+            (Block::FlashInterface, _) => {
+                return self.flash.write(register, value, self.arbiter.pause(cycle));
+            }
             (Block::Clocks, _) => self.clocks.write(register, value)?,
             (Block::Crystal, _) => self.clocks.write_crystal(register, value, nanoseconds)?,
             (Block::Pll(index), _) => self.clocks.plls[index].write(register, value)?,

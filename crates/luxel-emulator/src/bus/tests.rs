@@ -39,6 +39,7 @@ fn a_miss_fetches_a_word_on_the_rp2040_and_a_line_on_the_rp2350() {
 #[test]
 fn a_miss_costs_what_the_firmware_has_configured() {
     let mut rp2350 = bus(Chip::Rp2350, 100);
+    rp2350.now += 100;
     rp2350.write::<4>(QMI + 0x0c, 0x4000_1202);
     rp2350.write::<4>(QMI + 0x14, 0xa0eb);
     assert_eq!(waits(&mut rp2350, [FLASH]), [78]);
@@ -142,5 +143,17 @@ fn a_pull_down_cannot_lower_an_rp2350s_input() {
             bus.write::<4>(address, value);
         }
         assert_eq!(bus.read::<4>(0xd000_0004) & 1, level);
+    }
+}
+
+#[test]
+fn the_qmi_must_be_idle_for_new_timing_and_deselect_the_flash_for_10_ns() {
+    let retime = |pause| last_fault(bus(Chip::Rp2350, 100), pause, &[(QMI + 0x0c, 0x4000_1202)]);
+    assert!(matches!((retime(60), retime(70)), (Some(Fault::Misuse(_)), None)));
+
+    for (timing, works) in [(0x4000_0202, false), (0x4000_1202, true)] {
+        let mut flash = bus(Chip::Rp2350, 100).flash;
+        flash.write(super::Register(QMI + 0x0c), timing, 100).unwrap();
+        assert_eq!(flash.transfer(8, 150_000_000).is_ok(), works);
     }
 }

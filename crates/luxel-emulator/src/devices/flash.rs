@@ -6,6 +6,8 @@ use crate::{Chip, Fault};
 
 /// A W25Q flash chip's fastest clock.
 const MAX_CLOCK_HZ: u32 = 133_000_000;
+/// The reciprocal of the 10 ns for which it must be deselected between reads.
+const MAX_DESELECT_HZ: u32 = 100_000_000;
 const QUAD_READ: u32 = 0xeb;
 /// System clocks that an RP2040 takes for a miss beyond the transfer itself.
 const SSI_OVERHEAD: u32 = 10;
@@ -28,6 +30,11 @@ impl Timing {
     /// How long chip select stays high.
     fn deselect(self) -> u32 {
         self.divisor().div_ceil(2) + field(self.0, 12, 5)
+    }
+
+    /// How long chip select stays low after a read.
+    fn cooldown(self) -> u64 {
+        (64 * field(self.0, 30, 2) + self.divisor().div_ceil(2)).into()
     }
 
     /// From one transfer's end to the next one's start.
@@ -122,6 +129,10 @@ impl Flash {
             return Err(Fault::Misuse("flash was read while the SSI was off"));
         }
         check_limit("the flash clock", system_hz / format.divisor, MAX_CLOCK_HZ)?;
+        if self.chip == Chip::Rp2350 {
+            let limit = MAX_DESELECT_HZ.saturating_mul(self.timing().deselect());
+            check_limit("clk_sys, with the flash deselected so briefly,", system_hz, limit)?;
+        }
         if format.sends_command == self.continuous {
             return Err(Fault::Misuse(
                 "the flash chip and its interface disagree about continuous reads",
@@ -147,7 +158,8 @@ impl Flash {
         })
     }
 
-    pub fn write(&mut self, register: Register, value: u32) -> Result<(), Fault> {
+    /// `pause` is the system clocks since the last read ended.
+    pub fn write(&mut self, register: Register, value: u32, pause: u64) -> Result<(), Fault> {
         match (self.chip, register.offset(), Self::ssi_index(register)) {
             (Chip::Rp2040, 0x00 | 0x14 | 0xf4, _) if bit(self.ssi[1], 0) => {
                 return Err(Fault::Misuse("the SSI ignores new settings while it is enabled"));
@@ -158,6 +170,11 @@ impl Flash {
             (Chip::Rp2040, 0x60, _) => {
                 self.continuous |= self.last_sent == QUAD_READ && is_continuous(value);
                 self.last_sent = value;
+            }
+            (Chip::Rp2350, 0x0c, _)
+                if pause < self.timing().cooldown() && (value ^ self.qmi[0]) >> 8 != 0 =>
+            {
+                return Err(Fault::Misuse("the QMI's timing changed while it was not idle"));
             }
             (Chip::Rp2350, 0x10, _) if bit(value, 28) => {
                 return Err(Fault::Unmodelled("flash at double transfer rate"));

@@ -54,6 +54,11 @@ pub struct Arbiter {
 }
 
 impl Arbiter {
+    /// Cycles since the bus was last in use.
+    pub fn pause(&self, now: u64) -> u64 {
+        now.saturating_sub(self.latest.end)
+    }
+
     /// Books the bus for `cycles` from `now` or as soon after as it is free, and returns the end.
     pub fn book(&mut self, owner: Option<(usize, u32)>, now: u64, cycles: u32) -> u64 {
         let cycles = u64::from(cycles);
