@@ -67,7 +67,7 @@ impl<'a> Level<'a> {
         let start = [x << (16 - width_log2), y << (16 - height_log2)];
         let start = start.map(|bits| Coordinate::from_bits(bits as i32));
         let mut texel = [Texel::CLEAR];
-        self.sample_line(Line { start, step: [Coordinate::ZERO; 2] }, &mut texel);
+        self.sample_line(&Line { start, step: [Coordinate::ZERO; 2] }, &mut texel);
         texel[0]
     }
 
@@ -82,18 +82,21 @@ impl<'a> Level<'a> {
     ) {
         let line = Line { start, step };
         match wrap {
-            Wrap::Repeat => self.sample_line(line, out),
-            Wrap::Clamp => line.clamped(out, |line, piece| self.sample_line(line, piece)),
+            Wrap::Repeat => self.sample_line(&line, out),
+            Wrap::Clamp => line.clamped(out, |line, piece| self.sample_line(&line, piece)),
         }
     }
 
-    /// Fills many spans of one length on a repeating image, as a renderer has that divides by depth
-    /// at every `N`th pixel. It chooses the format's loop once, and that loop is made for `N`.
+    /// Fills many spans of `N` texels on a repeating image, as when perspective is corrected at
+    /// every `N`th pixel. It chooses the format's loop once, and that loop is made for `N`.
+    ///
+    /// `N` over 63 does not compile.
     #[inline]
     pub fn sample_spans<'o, const N: usize>(
         &self,
         spans: impl IntoIterator<Item = (Line, &'o mut [Texel; N])>,
     ) {
+        const { assert!(N <= Walk::MAX_TEXELS, "a span may have up to 63 texels") };
         let size = self.size;
         self.sample::<true>(spans.into_iter().map(move |(line, out)| Walk::new(line, size, out)));
     }
@@ -131,8 +134,22 @@ impl<'a> Level<'a> {
         <[T]>::ref_from_bytes(self.data()?.get(..self.size.texels() * size_of::<T>())?).ok()
     }
 
-    fn sample_line(&self, line: Line, out: &mut [Texel]) {
-        self.sample::<false>(core::iter::once(Walk::new(line, self.size, out)));
+    #[inline(never)]
+    fn sample_line(&self, line: &Line, out: &mut [Texel]) {
+        if out.len() > Walk::MAX_TEXELS {
+            return self.sample_in_pieces(line, out);
+        }
+        self.sample::<false>(core::iter::once(Walk::new(*line, self.size, out)));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sample_in_pieces(&self, line: &Line, out: &mut [Texel]) {
+        let mut line = *line;
+        for piece in out.chunks_mut(Walk::MAX_TEXELS) {
+            self.sample_line(&line, piece);
+            line = line.advanced(Walk::MAX_TEXELS as i32);
+        }
     }
 
     /// `IS_FIXED` says that the compiler knows the walks' length.

@@ -28,6 +28,14 @@ pub struct Line {
 }
 
 impl Line {
+    /// What is left after so many `steps`.
+    #[inline]
+    pub(crate) fn advanced(self, steps: i32) -> Self {
+        let along =
+            |axis: usize| self.start[axis].wrapping_add(self.step[axis].wrapping_mul_int(steps));
+        Self { start: [along(0), along(1)], ..self }
+    }
+
     /// Cuts a clamped line where it crosses an edge of the image. Every piece is a line inside the
     /// image, so that no format needs a second loop, and no texel pays for clamping.
     #[inline]

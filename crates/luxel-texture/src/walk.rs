@@ -33,8 +33,8 @@ pub(crate) trait Walks<'o>: Iterator<Item = Walk<'o>> {}
 impl<'o, I: Iterator<Item = Walk<'o>>> Walks<'o> for I {}
 
 impl<'o> Walk<'o> {
-    /// A step is less than one repeat, so a row has room for this many before it must be wrapped.
-    const STRETCH: usize = (1 << (16 - Size::MAX_LOG2)) - 1;
+    /// The longest walk. A step is less than one repeat, so a [`Place`] has room for its rows.
+    pub const MAX_TEXELS: usize = (1 << (16 - Size::MAX_LOG2)) - 1;
 
     #[inline(always)]
     pub fn new(line: Line, size: Size, out: &'o mut [Texel]) -> Self {
@@ -48,14 +48,10 @@ impl<'o> Walk<'o> {
     /// Fills the texels by `fetch`, and returns them.
     #[inline(always)]
     pub fn fill(self, mut fetch: impl FnMut(Place) -> Texel) -> &'o mut [Texel] {
-        const SPARE_BITS: u64 = (Walk::STRETCH as u64) << (32 + Size::MAX_LOG2);
         let Self { mut position, step, out } = self;
-        for stretch in out.chunks_mut(Self::STRETCH) {
-            for texel in stretch {
-                *texel = fetch(Place::of(position));
-                position = position.wrapping_add(step);
-            }
-            position &= !SPARE_BITS;
+        for texel in &mut *out {
+            *texel = fetch(Place::of(position));
+            position = position.wrapping_add(step);
         }
         out
     }
@@ -68,18 +64,15 @@ impl<'o> Walk<'o> {
         enter: impl Fn(Place) -> T,
         fetch: impl Fn(&T, Place) -> Texel,
     ) {
-        /// A row that has come this far counts as another tile's, and is wrapped there.
-        const HIGH_ROW: u32 = 1 << 15;
         let Self { mut position, step, out } = self;
-        let (watched, mut texels) = (tile_bits | HIGH_ROW, out.iter_mut());
+        let mut texels = out.iter_mut();
         while texels.len() != 0 {
-            position &= !(u64::from(HIGH_ROW) << 32);
-            let current = Place::of(position).0 & watched;
+            let current = Place::of(position).0 & tile_bits;
             let tile = enter(Place(current));
             for texel in &mut texels {
                 *texel = fetch(&tile, Place::of(position));
                 position = position.wrapping_add(step);
-                if Place::of(position).0 & watched != current {
+                if Place::of(position).0 & tile_bits != current {
                     break;
                 }
             }

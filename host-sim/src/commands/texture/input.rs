@@ -1,11 +1,11 @@
 //! Reading any image that `luxel texture` takes.
 
-use std::io::Cursor;
+use std::io::{Cursor, ErrorKind};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use embedded_graphics::geometry::{OriginDimensions, Size};
-use image::{ImageFormat, ImageReader, RgbaImage};
+use image::{ImageError, ImageFormat, ImageReader, RgbaImage};
 use luxel_bake::texture::{Encoded, decode};
 use luxel_rle::Pcx;
 use luxel_texture::{Dds, Texel, Texture};
@@ -54,10 +54,19 @@ impl Input {
             );
             let format = format.unwrap_or(ImageFormat::Tga);
             let reader = || ImageReader::with_format(Cursor::new(&bytes), format);
-            let (width, height) = reader().into_dimensions()?;
+            let (width, height) = reader().into_dimensions().map_err(explain)?;
             check_size(width, height)?;
-            Ok(Self { image: reader().decode()?.into_rgba8(), encoded: None })
+            Ok(Self { image: reader().decode().map_err(explain)?.into_rgba8(), encoded: None })
         }
+    }
+}
+
+fn explain(error: ImageError) -> anyhow::Error {
+    match error {
+        ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            anyhow!("the file ends early")
+        }
+        error => error.into(),
     }
 }
 

@@ -65,8 +65,10 @@ fn a_refusal_names_its_cause_and_keeps_the_earlier_file() {
     let earlier = std::fs::read(folder.path().join("out.pcx")).unwrap();
     std::fs::write(folder.path().join("cut.pcx"), &earlier[..200]).unwrap();
     std::fs::write(folder.path().join("text.png"), "hello").unwrap();
+    std::fs::write(folder.path().join("empty.tga"), "").unwrap();
     for (line, cause) in [
         ("cut.pcx -o out.pcx", "ends early"),
+        ("empty.tga -o out.pcx", "ends early"),
         ("text.png -o out.pcx", "not a PNG"),
         ("in.png -o out.pcx", "cannot hold alpha"),
         ("in.png --format rgb565 -o out.pcx", "--alpha ignored"),
