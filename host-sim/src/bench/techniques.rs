@@ -23,11 +23,9 @@ pub fn cases() -> impl Iterator<Item = Case> {
         let format = words.and_then(|words| Format::from_name(words.split('_').next()?));
         Case { name: job.name.into(), job, format }
     });
-    // The rasteriser has kernels of its own for the first two, and one path for all the rest.
-    let raster = [Format::Palette64, Format::Rgb565, Format::Bc1].map(|format| Case {
-        name: format!("{}_{format}", RASTER.name),
-        job: &RASTER,
-        format: Some(format),
+    // The rasteriser has kernels of its own for the first three, and one path for all the rest.
+    let raster = [Format::Grey, Format::Palette64, Format::Rgb565, Format::Bc1].map(|format| {
+        Case { name: format!("{}_{format}", RASTER.name), job: &RASTER, format: Some(format) }
     });
     techniques.chain(raster)
 }
