@@ -13,6 +13,15 @@ fn names_and_codes_lead_back() {
 }
 
 #[test]
+fn narrowing_to_rgb565_takes_the_nearest_level() {
+    for grey in 0..=u8::MAX {
+        let level = |full: f64| (f64::from(grey) * full / 255.0).round() as u16;
+        let expected = level(31.0) << 11 | level(63.0) << 5 | level(31.0);
+        assert_eq!(Texel::from_rgba([grey; 4]).to_rgb565(), expected);
+    }
+}
+
+#[test]
 fn bad_descriptions_are_refused() {
     let refusal = |width_log2, levels, len| {
         let size = Size { width_log2, height_log2: 0 };

@@ -12,6 +12,7 @@ import os
 import pathlib
 import random
 import sys
+from typing import Any
 
 SURFACELESS, OPENGL_API = 0x31DD, 0x30A2
 TEXTURE_2D, RGBA, UNSIGNED_BYTE, RGBA_FXT1 = 0x0DE1, 0x1908, 0x1401, 0x86B1
@@ -21,11 +22,11 @@ find = c.CDLL("libEGL.so.1").eglGetProcAddress
 find.restype = c.c_void_p
 
 
-def call(name, *arguments, result=c.c_int):
-    return c.CFUNCTYPE(result)(find(name.encode()))(*arguments)
+def call(name: str, *arguments: object, result: Any = c.c_int) -> int:
+    return int(c.CFUNCTYPE(result)(find(name.encode()))(*arguments) or 0)
 
 
-def handle(name, *arguments):
+def handle(name: str, *arguments: object) -> c.c_void_p:
     return c.c_void_p(call(name, *arguments, result=c.c_void_p))
 
 
