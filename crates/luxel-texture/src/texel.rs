@@ -53,7 +53,7 @@ impl Texel {
     #[inline]
     pub const fn to_rgb565(self) -> u16 {
         const fn narrow(channel: u8, most: u32) -> u16 {
-            ((channel as u32 * most * 257 + 0x80ff) >> 16) as u16
+            ((channel as u32 * most * 257 + 0x8000) >> 16) as u16
         }
         let [red, green, blue, _] = self.to_rgba();
         narrow(red, 31) << 11 | narrow(green, 63) << 5 | narrow(blue, 31)
