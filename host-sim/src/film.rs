@@ -8,8 +8,8 @@ use luxel_pack::Pack;
 use luxel_walk::Snapshot;
 use rayon::prelude::*;
 
+use crate::inputs::has_extension;
 use crate::picture::{Picture, png_encoder};
-use crate::source::has_extension;
 
 /// A GIF counts time in hundredths of a second, which this divides evenly.
 pub const FRAME_RATE: u16 = 25;

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::picture;
-use crate::source::{has_extension, is_gltf};
-
 /// The path itself, and the files that baking it may read.
 pub fn files_of(path: &Path) -> Vec<PathBuf> {
     let mut files = if is_gltf(path) {
@@ -16,4 +14,12 @@ pub fn files_of(path: &Path) -> Vec<PathBuf> {
     };
     files.extend((!path.is_dir()).then(|| path.to_owned()));
     files
+}
+
+pub fn is_gltf(path: &Path) -> bool {
+    has_extension(path, "gltf") || has_extension(path, "glb")
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
-use crate::inputs;
-use crate::source::has_extension;
+use crate::inputs::{self, has_extension};
 
 /// Files that are only ever read. An output with such a name is a slip that would destroy work.
 const SOURCE_EXTENSIONS: [&str; 6] = ["bsp", "elf", "glb", "gltf", "pk3", "toml"];

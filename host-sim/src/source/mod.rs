@@ -17,6 +17,7 @@ use luxel_board::{Board, PACK_OFFSET};
 use luxel_pack::{Chip, MAGIC};
 use luxel_texture::Format;
 
+use crate::inputs::{has_extension, is_gltf};
 pub use pack_file::PackFile;
 use values::{MAX_FLASH, flash_size};
 pub use values::{chip_name, one_of};
@@ -138,14 +139,6 @@ impl Source {
             _ => bail!("a glTF scene is baked alone: name no other source with it"),
         }
     }
-}
-
-pub fn is_gltf(path: &Path) -> bool {
-    has_extension(path, "gltf") || has_extension(path, "glb")
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// A damaged pack is known by its name, and a renamed one by its start.
