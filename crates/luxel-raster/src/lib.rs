@@ -2,6 +2,8 @@
 #![no_std]
 
 mod geometry;
+#[cfg(all(feature = "interpolator", target_arch = "arm"))]
+mod interpolator;
 mod shading;
 mod visibility;
 

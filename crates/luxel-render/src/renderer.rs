@@ -23,7 +23,7 @@ use crate::{Frame, Scan, Screen};
 pub const fn band_lines(chip: Chip) -> u16 {
     match chip {
         Chip::Rp2040 => 48,
-        Chip::Rp2350 => 80,
+        Chip::Rp2350 => 112,
     }
 }
 

@@ -94,13 +94,9 @@ impl Target<'_> {
         while bounds.top < bounds.bottom {
             self.spans.clear();
             bounds.top = match purpose {
-                Purpose::Opaque if self.mask == Mask::None => self.canvas.depth.test(
-                    Test::Write,
-                    mapping.depth(),
-                    self.extents,
-                    &bounds,
-                    &mut self.spans,
-                ),
+                Purpose::Opaque if self.mask == Mask::None => {
+                    self.test(Test::Write, mapping.depth(), &bounds)
+                }
                 _ => self.find_spans(mapping.depth(), &bounds, purpose),
             };
             let spans = self.spans.as_slice();

@@ -34,7 +34,10 @@ pub enum Mipmaps {
 
 /// A texture and how it is laid on.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)] // With bytes between its words, it would be copied a byte at a time.
 pub struct Brush<'t> {
+    /// What red, green and blue are multiplied by, at most 2.
+    pub tint: [Gain; 3],
     /// The texels.
     pub texture: Texture<'t>,
     /// Whether [`Blend::Over`] may take every texel's alpha for 1, which is faster.
@@ -43,8 +46,6 @@ pub struct Brush<'t> {
     pub wrap: Wrap,
     /// How it meets the pixels.
     pub blend: Blend,
-    /// What red, green and blue are multiplied by, at most 2.
-    pub tint: [Gain; 3],
     /// Which level is drawn.
     pub mipmaps: Mipmaps,
 }

@@ -15,7 +15,7 @@ const TILE_PAIRS: usize = DepthBuffer::TILE[0] / 2;
 const TILE_LINES: usize = DepthBuffer::TILE[1];
 
 /// The spare bit of each depth in a pair.
-const SPARE: u32 = 0x8000_8000;
+pub(super) const SPARE: u32 = 0x8000_8000;
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -29,7 +29,8 @@ struct Tile {
 /// The nearness of every pixel in a band of lines. Zero is for a pixel that nothing covers.
 #[derive(Debug)]
 pub struct DepthBuffer<'m> {
-    /// In whole tiles. What is outside the band is as near as can be.
+    /// In whole tiles, and one more, where a chip's loop can mark the last line's end. What is
+    /// outside the band is as near as can be.
     pub(super) pairs: &'m mut [u32],
     /// Pairs in a line.
     pub(super) stride: usize,
@@ -51,6 +52,7 @@ impl<'m> DepthBuffer<'m> {
         line_length.div_ceil(2 * TILE_PAIRS)
             * lines.div_ceil(TILE_LINES)
             * (TILE_PAIRS * TILE_LINES + 1)
+            + 1
     }
 
     /// A buffer with nothing covered, or `None` if `memory` is too short.
@@ -65,7 +67,7 @@ impl<'m> DepthBuffer<'m> {
         #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
         blocks.fill([0; 32]);
         rest.fill(0);
-        let (pairs, tiles) = memory.split_at_mut_checked(stride * height)?;
+        let (pairs, tiles) = memory.split_at_mut_checked(stride * height + 1)?;
         let mut buffer =
             Self { pairs, stride, tiles: <[Tile]>::mut_from_bytes(tiles.as_mut_bytes()).ok()? };
         for line in if 2 * stride == line_length { lines } else { 0 }..height {

@@ -22,7 +22,7 @@ fn nearness(depth: i32) -> i32 {
 #[inline(always)]
 pub(crate) fn stored(nearness: i32) -> u32 {
     let bent = if nearness < KNEE { nearness } else { KNEE + ((nearness - KNEE) >> COARSE_BITS) };
-    bent as u32 >> UNSTORED_BITS
+    DepthPlane::store_plain(bent)
 }
 
 /// The stored value that nothing at `depth` or beyond can exceed.
@@ -113,9 +113,10 @@ impl DepthPlane {
         }
     }
 
-    /// The same for a plane that is plain.
+    /// The same for a plane that is plain. It has 15 bits even if that is wrong, as it can be for
+    /// a polygon that is not flat.
     #[inline(always)]
     pub(crate) fn store_plain(value: i32) -> u32 {
-        value as u32 >> UNSTORED_BITS
+        value as u32 >> UNSTORED_BITS & 0x7fff
     }
 }

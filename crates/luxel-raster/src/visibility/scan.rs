@@ -1,9 +1,11 @@
 //! The depth buffer's loops on a Cortex-M. They give the same answers as the portable ones.
 #![allow(unsafe_code)]
 
+use super::buffer::SPARE;
 use super::depth::UNSTORED_BITS;
 use super::{DepthBuffer, DepthPlane, Extent, Span, SpanList, Test};
 use crate::Rect;
+use crate::interpolator::{INTERPOLATORS, control};
 
 /// What the loop reads. It knows this layout.
 #[repr(C)]
@@ -42,7 +44,7 @@ pub(super) fn scan(
     if top >= bottom
         || bottom > extents.len().min(u16::MAX.into())
         || right > 2 * buffer.stride
-        || bottom * buffer.stride > buffer.pairs.len()
+        || bottom * buffer.stride >= buffer.pairs.len()
     {
         return None;
     }
@@ -62,6 +64,7 @@ pub(super) fn scan(
         bottom: bounds.bottom,
     };
     // SAFETY: the loop keeps to the bounds, which are inside the buffer and the extents, and
+    // the pair after them. No depth has its spare bit set, so a line's marked end stops it. It
     // starts a line only with room for as many spans as it can have.
     let count =
         unsafe { if test == Test::Write { run::<1>(&mut job) } else { run::<0>(&mut job) } };
@@ -69,74 +72,114 @@ pub(super) fn scan(
     Some(job.line)
 }
 
-/// Ends the span at `r6`, at the pixel `r1`.
-macro_rules! close_span {
+/// Starts the span at `r6`, at the depth `r0`.
+macro_rules! open_span {
     () => {
-        "asrs r4, r1, #1\n add r4, r10\n strh r4, [r6, #2]\n adds r6, #6"
+        "subs r4, r0, r5\n lsrs r4, r4, #1\n strh r4, [r6]\n mov r4, r11\n strh r4, [r6, #4]"
     };
 }
 
-/// Stores the depth in `r5` and compares the next, unless the line has ended.
-macro_rules! next_visible {
-    ($ended:literal) => {
-        concat!(
-            ".if {write}\n strh r5, [r0, r1]\n .endif\n",
-            "adds r2, r3\n adds r1, #2\n beq ",
-            $ended,
-            "\n",
-            "ldrh r4, [r0, r1]\n lsrs r5, r2, #{unstored}\n cmp r5, r4",
-        )
+/// Ends it before the depth `r0`.
+macro_rules! close_span {
+    () => {
+        "subs r4, r0, r5\n lsrs r4, r4, #1\n strh r4, [r6, #2]\n adds r6, #6"
+    };
+}
+
+/// Takes the next pair's own depths, less the spare bits, in `r3`. From the old ones, which `$load`
+/// puts in `r4`, it leaves there the spare bit of each pixel that is hidden.
+macro_rules! compare_pair {
+    ($load:literal) => {
+        concat!("ldr r3, [r1, #0x1c]\n", $load, "\n subs r4, r4, r3\n ands r4, r2")
+    };
+}
+
+/// Goes past a pair that is visible.
+macro_rules! take_pair {
+    () => {
+        ".if {write}\n adds r3, r2\n stm r0!, {{r3}}\n .else\n adds r0, #4\n .endif"
     };
 }
 
 /// Returns how many spans it wrote, and leaves in the job the line where it stopped.
 ///
-/// `r0` is the end of the line's depths, `r1` the way back from there, `r2` and `r3` nearness and
-/// its step, `r6` the span and `r7` the extent. `r8` is the line's depths, `r9` its nearness, `r10`
-/// its end and `r11` its number. `r12` and `lr` are the left and right bounds.
+/// The first interpolator, `r1`, yields the depths of a pair at a time. `r0` is the pair in the
+/// buffer, `r5` its line and `r12` its end. That is marked as near as can be, and `r10` keeps what
+/// was there. `r2` has the spare bits, `r6` is the span and `r7` the extent. `r9` is the line's
+/// nearness and `r11` its number. `r8` and `lr` are the left and right bounds.
+#[rustfmt::skip]
 #[unsafe(naked)]
 unsafe extern "C" fn run<const WRITE: u32>(job: &mut Job) -> usize {
     core::arch::naked_asm!(
         "push {{r4-r7, lr}}",
         "mov r4, r8", "mov r5, r9", "mov r6, r10", "mov r7, r11",
         "push {{r0, r4-r7}}",
-        "ldm r0!, {{r1-r5}}",
-        "mov r8, r1", "mov r9, r2", "mov r11, r3", "mov r12, r4", "mov lr, r5",
+        "ldm r0!, {{r1-r4, r6}}",
+        "mov r5, r1", "mov r9, r2", "mov r11, r3", "mov r8, r4", "mov lr, r6",
         "ldm r0!, {{r3, r6, r7}}",
         "ldm r0, {{r0, r1, r2, r4}}",
         "push {{r0, r1, r2, r4}}",
+        "ldr r1, ={interpolators}", "ldr r2, ={spare}",
+        "lsls r3, r3, #1", "str r3, [r1, #0x08]", "lsls r3, r3, #16 - {unstored}", "str r3, [r1, #0x0c]",
+        "negs r3, r2", "str r3, [r1, #0x10]",
+        "ldr r3, ={first_control}", "str r3, [r1, #0x2c]", "ldr r3, ={second_control}", "str r3, [r1, #0x30]",
 
-        // A line.
-        "2: ldm r7!, {{r0}}", "sxth r1, r0", "asrs r0, r0, #16",
-        "cmp r1, r12", "bge 3f", "mov r1, r12",
-        "3: cmp r0, lr", "ble 3f", "mov r0, lr",
-        "3: movs r2, r3", "muls r2, r1, r2", "add r2, r9",
-        "subs r1, r1, r0", "bge 8f",
-        "mov r10, r0", "lsls r0, r0, #1", "add r0, r8", "lsls r1, r1, #1",
+        "b 2f",
 
-        // Hidden pixels.
+        // A line ends, and the next starts.
+        "8: mov r4, r12", "mov r3, r10", "strh r3, [r4]",
+        "9: ldr r4, [sp]", "adds r5, r4", "ldr r4, [sp, #4]", "add r9, r4", "movs r4, #1", "add r11, r4",
+        "ldr r4, [sp, #8]", "cmp r6, r4", "bhi 31f",
+        "ldr r4, [sp, #12]", "cmp r11, r4", "beq 31f",
+        "2: ldm r7!, {{r4}}", "sxth r0, r4", "asrs r4, r4, #16",
+        "cmp r0, r8", "blt 20f",
+        "21: cmp r4, lr", "bgt 22f",
+        "23: cmp r0, r4", "bge 9b",
+        "lsls r4, r4, #1", "adds r4, r5", "mov r12, r4",
+        "ldrh r3, [r4]", "mov r10, r3", "subs r3, r2, #1", "strh r3, [r4]",
+        "ldr r3, [r1, #0x08]", "lsrs r4, r0, #1", "muls r4, r3, r4", "add r4, r9", "str r4, [r1]",
+        "asrs r3, r3, #1", "adds r4, r3", "lsls r4, r4, #16 - {unstored}", "str r4, [r1, #4]",
+        "lsrs r0, r0, #1", "bcs 24f",
+        "lsls r0, r0, #2", "adds r0, r5",
+
+        // Hidden pairs.
         "4:",
-        ".rept 3",
-        "ldrh r4, [r0, r1]", "lsrs r5, r2, #{unstored}", "cmp r5, r4", "bhi 5f",
-        "adds r2, r3", "adds r1, #2", "beq 8f",
-        ".endr",
-        "bne 4b",
+        ".rept 2", compare_pair!("ldm r0!, {{r4}}"), "cmp r4, r2", "bne 5f", "cmp r0, r12", "bhs 8b", ".endr",
+        compare_pair!("ldm r0!, {{r4}}"), "cmp r4, r2", "bne 5f",
+        "3: cmp r0, r12", "blo 4b", "b 8b",
 
-        // A span starts. If it may be long, it takes eight uncovered pixels at a time.
-        "5: asrs r4, r1, #1", "add r4, r10", "strh r4, [r6]", "mov r4, r11", "strh r4, [r6, #4]",
-        "movs r4, #20", "cmn r1, r4", "ble 20f",
+        "31: b 30f",
+        "20: mov r0, r8", "b 21b",
+        "22: mov r4, lr", "b 23b",
+        // The line starts in the middle of a pair.
+        "24: lsls r0, r0, #2", "adds r0, r5", compare_pair!("ldm r0!, {{r4}}"), "bmi 3b",
+        // A span starts at the second pixel of the last pair,
+        "25: subs r0, #2", open_span!(),
+        ".if {write}", "adds r3, r2", "lsrs r3, r3, #16", "strh r3, [r0]", ".endif",
+        "adds r0, #2", "b 26f",
+        // or is only its first,
+        "27: subs r0, #4", open_span!(), "b 28f",
+        // or has both.
+        "5: lsls r4, r4, #1", "bne 25b", "bcs 27b",
+        "subs r0, #4", open_span!(),
 
-        // Visible pixels.
-        "6:",
-        ".rept 3", next_visible!("7f"), "bls 9f", ".endr",
-        next_visible!("7f"), "bhi 6b",
-        "9:", close_span!(), "bne 4b",
-        "7:", close_span!(),
+        // Visible pairs.
+        "6: ", take_pair!(),
+        "26:",
+        ".rept 3", compare_pair!("ldr r4, [r0]"), "bne 7f", take_pair!(), ".endr",
+        compare_pair!("ldr r4, [r0]"), "beq 6b",
+        "7: lsls r4, r4, #1", "beq 28f", "bcs 29f",
+        // Only the second pixel is visible, unless it is past the end.
+        close_span!(), "adds r0, #4", "cmp r0, r12", "bls 25b", "b 8b",
+        "29: ", close_span!(), "adds r0, #4", "cmp r0, r12", "blo 4b", "b 8b",
+        // Only the first is.
+        "28:",
+        ".if {write}", "adds r3, r2", "strh r3, [r0]", ".endif",
+        "adds r0, #2", close_span!(), "adds r0, #2", "cmp r0, r12", "blo 4b",
 
-        "8: ldr r4, [sp]", "add r8, r4", "ldr r4, [sp, #4]", "add r9, r4", "movs r4, #1", "add r11, r4",
-        "ldr r4, [sp, #8]", "cmp r6, r4", "bhi 3f",
-        "ldr r4, [sp, #12]", "cmp r11, r4", "bne 2b",
-        "3: add sp, #16",
+        "b 8b",
+
+        "30: add sp, #16",
         "pop {{r1}}",
         "mov r0, r11", "str r0, [r1, #8]",
         // The bytes over six, exactly.
@@ -144,35 +187,13 @@ unsafe extern "C" fn run<const WRITE: u32>(job: &mut Job) -> usize {
         "pop {{r4-r7}}",
         "mov r8, r4", "mov r9, r5", "mov r10, r6", "mov r11, r7",
         "pop {{r4-r7, pc}}",
-
-        // Words must be aligned. The pixel at `r1` is known to be visible.
-        "20: adds r4, r0, r1", "lsls r4, r4, #31", "bcc 3f",
-        next_visible!("7b"), "bls 9b",
-        "3: push {{r6, r7}}", "adds r4, r0, r1",
-        "21: ldm r4!, {{r5-r7}}", "orrs r5, r6", "orrs r5, r7", "ldr r6, [r4]", "orrs r5, r6", "bne 22f",
-        ".if {write}",
-        "subs r4, #12",
-        // On walls and far away, all eight often have one depth.
-        "lsrs r5, r2, #{unstored}", "lsls r6, r3, #3", "adds r6, r2", "subs r7, r6, r3", "lsrs r7, r7, #{unstored}", "cmp r5, r7", "bne 24f",
-        "movs r2, r6", "lsls r6, r5, #16", "orrs r5, r6", "movs r6, r5", "stm r4!, {{r5, r6}}", "stm r4!, {{r5, r6}}",
-        "adds r1, #16", "movs r5, #18", "cmn r1, r5", "ble 21b", "b 22f",
-        "24:",
-        ".rept 2",
-        ".irp pair, r5, r6",
-        "lsrs \\pair, r2, #{unstored}", "adds r2, r3", "lsrs r7, r2, #{unstored}", "adds r2, r3", "lsls r7, r7, #16", "orrs \\pair, r7",
-        ".endr",
-        "stm r4!, {{r5, r6}}",
-        ".endr",
-        ".else",
-        "adds r4, #4", "lsls r5, r3, #3", "adds r2, r5",
-        ".endif",
-        "adds r1, #16", "movs r5, #18", "cmn r1, r5", "ble 21b",
-        "22: pop {{r6, r7}}",
-        "ldrh r4, [r0, r1]", "lsrs r5, r2, #{unstored}", "cmp r5, r4", "bls 23f", "b 6b",
-        "23: b 9b",
         ".ltorg",
         write = const WRITE,
         unstored = const UNSTORED_BITS,
+        spare = const SPARE,
+        interpolators = const INTERPOLATORS,
+        first_control = const control(UNSTORED_BITS, 0, 14),
+        second_control = const control(0, 16, 30),
     );
 }
 

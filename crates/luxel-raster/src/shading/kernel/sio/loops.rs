@@ -1,13 +1,15 @@
 //! The kernel's loops, for a Cortex-M0+ and a Cortex-M33.
 //!
 //! In the loop over pairs: `r0` is the pair, `r12` where to stop, `r1` the palette, `r2` the
-//! interpolators, `r8` and `r9` blue's gain and step, and `r10` and `r11` the dithers.
+//! interpolators, `r8` and `r9` blue's gain and step, and `r10` and `r11` the dithers. The first
+//! interpolator finds texels, and the second holds the red and green gains.
 
 use core::mem::offset_of;
 
 use super::super::blend::{HALVES, SPREAD, TOPS};
 use super::super::light::{DITHERS, GAIN_SHIFTS, NARROW, WIDE, grey_gain_shift};
-use super::{Job, control};
+use super::Job;
+use crate::interpolator::{INTERPOLATORS, control};
 use crate::shading::cell::{Cell, Lane};
 
 /// Store lit texels.
@@ -26,8 +28,6 @@ pub(super) const RGB565: u32 = 0;
 pub(super) const PALETTE: u32 = 1;
 pub(super) const GREY: u32 = 2;
 
-/// The first interpolator, which finds texels. The second holds the red and green gains.
-const INTERPOLATORS: u32 = 0xd000_0080;
 const IS_M33: bool = cfg!(target_has_atomic = "32");
 
 /// A Cortex-M33 reads both gains at once, red in the upper half.

@@ -1,7 +1,5 @@
 //! The kernels on an RP2040 or RP2350, whose interpolators step the texel's address and two of the
 //! gains. They give the same pixels as [`Filler::fill_span`].
-//!
-//! RP2040 datasheet, section 2.3.1.6.
 #![allow(unsafe_code)]
 
 mod loops;
@@ -11,6 +9,7 @@ use luxel_math::{divide, keep_rolled};
 use luxel_texture::{Format, Palette64, Wrap};
 
 use super::{Filler, Kind, Scraps};
+use crate::interpolator::control;
 use crate::shading::cell::{Cell, Lane};
 use crate::shading::strip::Strip;
 use crate::{Blend, Brush, Gain, Ink, Mipmaps, Span, Value};
@@ -27,13 +26,6 @@ struct Job {
     pixels: *mut u16,
     stride_bytes: usize,
     palette: *const u8,
-}
-
-/// The bits of a lane's control register: each read steps it, and it yields `input >> shift`
-/// within the bits `low..=high`.
-const fn control(shift: u32, low: u32, high: u32) -> u32 {
-    const ADD_RAW: u32 = 1 << 18;
-    ADD_RAW + (high << 10) + (low << 5) + shift
 }
 
 const ALPHAS: usize = core::mem::offset_of!(Palette64, alphas);

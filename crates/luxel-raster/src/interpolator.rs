@@ -1,0 +1,13 @@
+//! The interpolators of an RP2040 or RP2350. RP2040 datasheet, section 2.3.1.6.
+//!
+//! Each loop that uses them sets them up, and none leaves anything there.
+
+/// The address of the first. The second follows it.
+pub(crate) const INTERPOLATORS: u32 = 0xd000_0080;
+
+/// The bits of a lane's control register: each read steps it, and it yields `input >> shift`
+/// within the bits `low..=high`.
+pub(crate) const fn control(shift: u32, low: u32, high: u32) -> u32 {
+    const ADD_RAW: u32 = 1 << 18;
+    ADD_RAW + (high << 10) + (low << 5) + shift
+}
