@@ -9,7 +9,7 @@ use hal::pll::PLLConfig;
 pub const CHIP: luxel_pack::Chip = luxel_pack::Chip::Rp2040;
 
 /// How many bands can be in hand or waiting for the wire.
-pub const BAND_BUFFERS: usize = 3;
+pub const BAND_BUFFERS: usize = 4;
 
 /// 200 MHz.
 pub const SYSTEM_PLL: PLLConfig =
