@@ -4,6 +4,7 @@ use embedded_graphics_core::pixelcolor::{IntoStorage, raw::RawU16};
 use luxel_math::{divide_signed, keep_rolled};
 
 use crate::formula::MAX_GAIN;
+use crate::light::saturate;
 use crate::{Formula, Intensity, Light, Spacing};
 
 /// Light that changes by equal steps: a span of vertex light.
@@ -75,7 +76,7 @@ fn multiply<const HALVINGS: u32>(texels: &mut [u16], lights: &mut Gradient) {
             let product = level as i32 * (light.to_bits() >> HALVINGS);
             // Where there are atomics there is also an instruction that shifts and saturates.
             if cfg!(target_has_atomic = "32") {
-                ((product + (1 << 15)) >> 16).clamp(0, full)
+                saturate((product + (1 << 15)) >> 16, full)
             } else {
                 (((product >> 15) + 1) >> 1).min(full)
             }

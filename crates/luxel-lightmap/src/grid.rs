@@ -5,6 +5,7 @@ use core::iter::successors;
 use fixed::types::I8F24;
 use luxel_math::{Length, Point, Vec3, divide, keep_rolled, multiply_wide};
 
+use crate::light::saturate;
 use crate::{Intensity, Light, PointLight};
 
 /// Where the luxels of a flat surface are, row by row.
@@ -131,7 +132,7 @@ fn dot(a: &Vec3<i32>, b: &Vec3<i32>) -> I8F24 {
 #[inline(never)]
 fn fill_row(mut parabola: Parabola, colour: &Light, row: &mut [Light]) {
     for light in row {
-        let rest = (parabola.next().to_bits() >> 9).clamp(0, i16::MAX.into());
+        let rest = saturate(parabola.next().to_bits() >> 9, i16::MAX.into());
         // In 2.30. Without its low half, Armv6-M needs half the multiplications.
         let strength = (rest * rest) & !0xffff;
         *light = colour.map(|channel| {

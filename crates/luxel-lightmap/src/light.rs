@@ -1,5 +1,6 @@
 //! Coloured light.
 
+use core::hint::select_unpredictable;
 use core::ops::Add;
 
 use fixed::types::I16F16;
@@ -102,6 +103,14 @@ pub(crate) const fn clamp_to(value: i32, limit: u32) -> u32 {
         core::hint::cold_path();
         limit & !(value >> 31) as u32
     }
+}
+
+/// [`clamp_to`] for values that are often out of range. With no branch in it, and a `limit` one
+/// short of a power of two, it is one instruction from Armv7-M on.
+#[inline(always)]
+pub(crate) fn saturate(value: i32, limit: i32) -> i32 {
+    let value = select_unpredictable(value < 0, 0, value);
+    select_unpredictable(value > limit, limit, value)
 }
 
 impl From<[Intensity; 3]> for Light {

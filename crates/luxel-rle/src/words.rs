@@ -19,8 +19,8 @@ pub fn run_length(bytes: &[u8]) -> usize {
     }
     // Those three reach the first whole word.
     let repeated = u32::from(value) * ONES;
-    for word in bytemuck::pod_align_to::<u8, u32>(bytes).1 {
-        if *word != repeated {
+    for pair in bytemuck::pod_align_to::<u8, u32>(bytes).1.as_chunks::<2>().0 {
+        if let Some(word) = pair.iter().find(|&&word| word != repeated) {
             let passed = core::ptr::from_ref(word).addr() - bytes.as_ptr().addr();
             return passed + low_zero_bytes(u32::from_le(word ^ repeated));
         }
@@ -28,17 +28,24 @@ pub fn run_length(bytes: &[u8]) -> usize {
     to_the_end(bytes)
 }
 
-/// The length of a run that is known to take all but the last three bytes.
+/// The length of a run that is known to take all but the last seven bytes.
 #[inline(never)]
 fn to_the_end(bytes: &[u8]) -> usize {
-    let known = bytes.len().saturating_sub(3);
+    let known = bytes.len().saturating_sub(7);
     known + bytes[known..].iter().take_while(|&byte| Some(byte) == bytes.first()).count()
 }
 
-/// Of a word that is not zero. Armv6-M cannot count zeros.
+/// Of a word that is not zero.
 #[inline(always)]
 fn low_zero_bytes(word: u32) -> usize {
-    if word << 16 != 0 { usize::from(word << 24 == 0) } else { 2 + usize::from(word << 8 == 0) }
+    // Armv6-M, the target with no atomics, cannot count zeros.
+    if cfg!(target_has_atomic = "32") {
+        word.trailing_zeros() as usize / 8
+    } else if word << 16 != 0 {
+        usize::from(word << 24 == 0)
+    } else {
+        2 + usize::from(word << 8 == 0)
+    }
 }
 
 /// Runs are short, and storing a few bytes twice costs less than `memset` does.

@@ -71,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn a_run_is_measured_from_any_address(lengths in vec(0..20usize, 0..4), values: [u8; 4]) {
+    fn a_run_is_measured_from_any_address(lengths in vec(0..30usize, 0..4), values: [u8; 4]) {
         let bytes: Vec<_> = lengths.iter().zip(values).flat_map(|(&len, value)| vec![value; len]).collect();
         for rest in (0..=bytes.len()).map(|start| &bytes[start..]) {
             let run = rest.chunk_by(PartialEq::eq).next().unwrap_or_default();
