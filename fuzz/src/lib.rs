@@ -28,7 +28,7 @@ impl Target {
         Self { name: "bsp", seeds: quake::maps, run: quake::bsp },
         Self { name: "entities", seeds: quake::entity_texts, run: quake::entities },
         Self { name: "shaders", seeds: quake::scripts, run: quake::shaders },
-        Self { name: "pack", seeds: packs::seeds, run: packs::open_and_walk },
+        Self { name: "pack", seeds: packs::seeds_to_walk, run: packs::open_and_walk },
         Self { name: "renderer", seeds: packs::seeds_with_views, run: packs::draw_view },
         Self { name: "pcx", seeds: files::pcx_seeds, run: files::pcx },
         Self { name: "rle", seeds: files::rle_seeds, run: files::rle },

@@ -67,8 +67,15 @@ fn scene() -> Scene {
     scene
 }
 
+/// A pack that is mostly solids, triggers and a tour.
+pub fn seeds_to_walk() -> Vec<Vec<u8>> {
+    let Scene { play, start, materials, images, models, .. } = scene();
+    let scene = Scene { play, start, materials, images, models, ..Scene::default() };
+    vec![compile(&scene, &Options::for_chip(Chip::Rp2040), &|_| {}).expect("it is small").pack]
+}
+
 /// A pack for each texture format, and for the chips in turn.
-pub fn seeds() -> Vec<Vec<u8>> {
+fn seeds() -> Vec<Vec<u8>> {
     let scene = scene();
     let bake = |(format, chip)| {
         let options = Options { texture_format: Some(format), ..Options::for_chip(chip) };
