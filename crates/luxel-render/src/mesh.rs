@@ -33,6 +33,18 @@ impl MeshVertex {
     }
 }
 
+impl luxel_raster::Corner for MeshVertex {
+    #[inline(always)]
+    fn uv(&self) -> &[I6F10; 2] {
+        &self.uv
+    }
+
+    #[inline(always)]
+    fn light(&self) -> &[U1F7; 3] {
+        &self.light
+    }
+}
+
 /// What lights a [`Mesh`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

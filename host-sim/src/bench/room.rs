@@ -3,12 +3,13 @@
 use anyhow::{Context, Result};
 use glam::Vec3;
 use luxel_bench::{Entrant, Input, MESH, Vertex, noise};
-use luxel_texture::{Size, Texture};
+use luxel_texture::{Format, Size, Texture};
 use zerocopy::FromZeros;
 
 use super::figures::{Figure, Findings};
 use super::program::{BenchProgram, Timing, on_host};
 use super::reference::{self, TEXTURE_SIDE};
+use super::techniques::bricks;
 
 /// The rooms that are timed, and the quads along each side of their walls.
 pub const ROOMS: [(&str, u16); 2] = [("room_fill", 1), ("room_geometry", 14)];
@@ -70,10 +71,49 @@ impl Room {
         self
     }
 
-    /// Draws it on the chip, and checks the frame against the host's and the floating-point one.
-    fn draw(&self, name: &str, program: &BenchProgram, findings: &mut Findings) -> Result<Timing> {
+    /// Gives each channel its own light.
+    fn with_coloured_light(self) -> Self {
+        self.rebuilt(|vertices, _| {
+            for Vertex { light: [red, _, blue], .. } in vertices {
+                (*red, *blue) = (red.sqrt(), *blue * *blue);
+            }
+        })
+    }
+
+    /// Makes the walls reach past the screen's edges, and draws the last triangles first so that
+    /// they hide parts of the rest.
+    fn widened_and_reversed(self) -> Self {
+        self.rebuilt(|vertices, triangles| {
+            for Vertex { position: [x, y, _], .. } in vertices {
+                (*x, *y) = (*x * 1.25, *y * 1.25);
+            }
+            triangles.reverse();
+        })
+    }
+
+    fn rebuilt(mut self, change: impl FnOnce(&mut [Vertex], &mut [[u16; 3]])) -> Self {
+        let model = &mut self.input.model;
+        let (mut vertices, mut triangles) = (model.vertices().to_vec(), model.triangles().to_vec());
+        change(&mut vertices, &mut triangles);
+        model.zero();
+        model.add(&vertices, &triangles);
+        self
+    }
+
+    /// Draws it on the chip, and checks the frame against the host's.
+    fn run(&self, name: &str, program: &BenchProgram, findings: &mut Findings) -> Result<Timing> {
         let timing = program.run(&MESH, Entrant::Luxel, &self.input)?;
         let timing = timing.context("the program cannot draw a mesh")?;
+        if timing.output != on_host(&MESH, &self.input) {
+            findings.faults.push(format!("{name}: the chip's pixels are not the host's"));
+        }
+        findings.add_frame(name, &timing.output);
+        Ok(timing)
+    }
+
+    /// The same, and against the floating-point one too.
+    fn draw(&self, name: &str, program: &BenchProgram, findings: &mut Findings) -> Result<Timing> {
+        let timing = self.run(name, program, findings)?;
         let wrong = reference::wrong_pixels(&self.input.model, &self.texels, &timing.output);
         if let Some(first) = wrong.first() {
             findings.faults.push(format!(
@@ -81,10 +121,6 @@ impl Room {
                 wrong.len()
             ));
         }
-        if timing.output != on_host(&MESH, &self.input) {
-            findings.faults.push(format!("{name}: the chip's pixels are not the host's"));
-        }
-        findings.add_frame(name, &timing.output);
         Ok(timing)
     }
 }
@@ -104,7 +140,7 @@ pub fn speckles(x: u16, y: u16) -> u16 {
     noise(usize::from(y << 8 | x)) as u16
 }
 
-/// Times one of [`ROOMS`], and then checks it with a harder texture and with crossing triangles.
+/// Times one of [`ROOMS`], and then checks it with harder textures and with crossing triangles.
 pub fn measure(
     (name, quads): (&str, u16),
     program: &BenchProgram,
@@ -126,5 +162,26 @@ pub fn measure(
     program.add_profile(name, timing.profile, findings);
 
     let crossed = Room::new(quads, speckles).with_crossing_triangles();
-    crossed.draw(&format!("{name}_crossed"), program, findings).map(drop)
+    crossed.draw(&format!("{name}_crossed"), program, findings)?;
+
+    let coloured = format!("{name}_coloured");
+    let timing = room.with_coloured_light().draw(&coloured, program, findings)?;
+    findings.figures.push(Figure::new(coloured, timing.cycles_per_unit, "cycles a pixel"));
+    compare_loops((name, quads), program, findings)
+}
+
+/// Compares the chip with the host in each loop that can draw it: for two formats with their mip
+/// levels, in grey and in coloured light.
+fn compare_loops(
+    (name, quads): (&str, u16),
+    program: &BenchProgram,
+    findings: &mut Findings,
+) -> Result<()> {
+    for format in [Format::Rgb565, Format::Palette64] {
+        let mut room = Room::new(quads, pattern).with_crossing_triangles().widened_and_reversed();
+        room.input.image = bricks(format)?.image;
+        room.run(&format!("{name}_{format}"), program, findings)?;
+        room.with_coloured_light().run(&format!("{name}_{format}_coloured"), program, findings)?;
+    }
+    Ok(())
 }

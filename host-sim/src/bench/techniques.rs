@@ -31,7 +31,7 @@ pub fn cases() -> impl Iterator<Item = Case> {
 }
 
 /// Bricks with a grain. Where the format has alpha, the mortar is clear or half so.
-fn bricks(format: Format) -> Result<Box<Input>> {
+pub fn bricks(format: Format) -> Result<Box<Input>> {
     let (alpha, clearest) = match format {
         Format::Grey | Format::Rgb565 | Format::Rgb888 => (Alpha::Ignored, 255),
         Format::Bc1 => (Alpha::Cutout, 0),

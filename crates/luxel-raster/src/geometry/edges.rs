@@ -75,7 +75,12 @@ fn walk_dented(slots: &Slots, corners: &[u8], extents: &mut [Extent], bounds: &R
 
 /// Calls `visit` with each line that an edge crosses, and the first pixel after it there.
 #[inline(always)]
-fn follow(top: &Vertex, bottom: &Vertex, extents: &mut [Extent], visit: impl Fn(&mut Extent, i16)) {
+pub(crate) fn follow(
+    top: &Vertex,
+    bottom: &Vertex,
+    extents: &mut [Extent],
+    visit: impl Fn(&mut Extent, i16),
+) {
     let first = top.line();
     let Some(extents @ [_, ..]) = extents.get_mut(first..bottom.line()) else { return };
     // In pixels, with 16 fractional bits.

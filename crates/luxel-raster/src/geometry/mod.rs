@@ -11,6 +11,7 @@ mod rays;
 mod shares;
 mod vertex;
 
+pub(crate) use edges::follow;
 pub use lens::{Lens, NEAR, Rect, Subpixel, ViewLength, ViewPlane, ViewPoint};
 pub(crate) use mapping::Depths;
 pub use mapping::{Corners, Gradient, Mapping, Place, Value};
@@ -19,3 +20,4 @@ pub(crate) use ramp::{Ramp, weighted};
 pub(crate) use rays::{Rays, Row};
 pub(crate) use shares::Shares;
 pub use vertex::Vertex;
+pub(crate) use vertex::beyond;

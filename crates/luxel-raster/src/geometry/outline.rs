@@ -106,6 +106,12 @@ impl Outliner {
         slot_mut(&mut self.slots, index)
     }
 
+    /// The vertex numbered `index`, to read.
+    #[inline(always)]
+    pub fn placed(&self, index: u8) -> &Vertex {
+        slot(&self.slots, index)
+    }
+
     /// Marks the first `count` vertices as missing, for [`Vertex::is_missing`].
     #[inline(always)]
     pub fn forget(&mut self, count: usize) {

@@ -58,11 +58,20 @@ impl<'t> Ink<'t> {
     /// The first level whose texels are not much smaller than a pixel of `cell`.
     #[inline(always)]
     pub(crate) fn level(&self, cell: &Cell) -> u32 {
-        let steps = |lane: &Lane, shift: u8| {
-            lane.along.unsigned_abs().max(lane.across.unsigned_abs()) >> shift
-        };
-        let [u, v] = self.texel_shifts;
-        let most = steps(&cell.lanes[Lane::U], u).max(steps(&cell.lanes[Lane::V], v));
+        let step = |lane: &Lane| lane.along.unsigned_abs().max(lane.across.unsigned_abs());
+        self.level_for([step(&cell.lanes[Lane::U]), step(&cell.lanes[Lane::V])])
+    }
+
+    /// Whether it may draw any level but the largest.
+    #[inline(always)]
+    pub(crate) fn has_levels(&self) -> bool {
+        self.last_level != 0
+    }
+
+    /// The level for the most that u and v change by in a pixel, as the bits of [`Value`]s.
+    #[inline(always)]
+    pub(crate) fn level_for(&self, [u, v]: [u32; 2]) -> u32 {
+        let most = (u >> self.texel_shifts[0]).max(v >> self.texel_shifts[1]);
         // Levels change at 78 64ths of a texel to a pixel, and at each double of that.
         log2((most.min(1 << 20) * (2 * 1024 / 78)) >> 10).min(self.last_level)
     }

@@ -31,9 +31,9 @@ struct Tile {
 pub struct DepthBuffer<'m> {
     /// In whole tiles, and one more, where a chip's loop can mark the last line's end. What is
     /// outside the band is as near as can be.
-    pub(super) pairs: &'m mut [u32],
+    pub(crate) pairs: &'m mut [u32],
     /// Pairs in a line.
-    pub(super) stride: usize,
+    pub(crate) stride: usize,
     tiles: &'m mut [Tile],
 }
 

@@ -10,7 +10,7 @@ pub(crate) const UNSTORED_BITS: u32 = 12;
 
 /// That leaves 18 bits at the near plane. Above this value, about 40 units from the eye, nearness
 /// is stored in coarser steps so as to fit in 15.
-const KNEE: i32 = 25360 << UNSTORED_BITS;
+pub(crate) const KNEE: i32 = 25360 << UNSTORED_BITS;
 const COARSE_BITS: u32 = 5;
 
 /// The nearness of the bits of a [`ViewLength`], to the steps that are stored.

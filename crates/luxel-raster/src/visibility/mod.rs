@@ -9,5 +9,6 @@ mod test;
 
 pub use buffer::DepthBuffer;
 pub use depth::DepthPlane;
+pub(crate) use depth::{KNEE, UNSTORED_BITS};
 pub use span::{Extent, Span, SpanList};
 pub use test::Test;

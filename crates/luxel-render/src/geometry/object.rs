@@ -1,7 +1,7 @@
 //! Things that move: the pack's models and the caller's meshes.
 
 use luxel_pack::{Branch, LocalLength, Node, Pack};
-use luxel_raster::Facing;
+use luxel_raster::{Facing, Pen};
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::frustum::Frustum;
@@ -9,9 +9,9 @@ use super::polygon::Batch;
 use crate::band::Band;
 use crate::shading::MeshPainter;
 use crate::source::{Owner, Source};
-use crate::target::Purpose;
+use crate::target::{Mask, Purpose};
 use crate::view::Transform;
-use crate::{Frame, Mesh, Shape};
+use crate::{Frame, Mesh, MeshVertex, Shape};
 
 /// The box round a model, whose children are its meshlets.
 pub(crate) fn model<'p>(pack: &Pack<'p>, index: u16) -> Option<&'p Node> {
@@ -53,7 +53,7 @@ impl Band<'_, '_> {
     #[inline(never)]
     fn draw_mesh(&mut self, mesh: &Mesh, transform: &Transform, frustum: &Frustum, owner: Owner) {
         let view = &self.scene.view;
-        let mut batch = Batch {
+        let batch = Batch {
             transform: *transform,
             positions: &[],
             outliner: &mut self.work.outliner,
@@ -66,19 +66,17 @@ impl Band<'_, '_> {
             return;
         };
         held.fill(u32::MAX);
-        let painter = MeshPainter::new(self.scene, mesh, owner);
+        let painter = &MeshPainter::new(self.scene, mesh, owner);
+        let mut pen = painter.pen(batch.facing).filter(|_| batch.target.mask == Mask::None);
+        let mut drawing =
+            MeshDrawing { held, vertices: mesh.vertices, pen: pen.as_mut(), painter, batch };
         for (bounds, triangles) in
             mesh.bounds.iter().zip(mesh.triangles.chunks(mesh.triangles_per_box))
         {
-            if frustum
-                .sight(&bounds.0)
-                .is_none_or(|seen| batch.target.canvas.depth.hides(&seen.bounds, seen.depth()))
+            if let Some(seen) = frustum.sight(&bounds.0)
+                && !drawing.batch.target.canvas.depth.hides(&seen.bounds, seen.depth())
             {
-                continue;
-            }
-            for triangle in triangles {
-                let corners = place_corners(&mut batch, held, mesh, triangle);
-                batch.draw(&corners, &mut |canvas, seen| painter.paint(canvas, seen, triangle));
+                drawing.draw(triangles);
             }
         }
     }
@@ -87,28 +85,78 @@ impl Band<'_, '_> {
 /// How many of a mesh's vertices are remembered. Each has one place, by its index.
 const CACHED: usize = 64;
 
-/// The numbers of a triangle's vertices, after placing those that are not `held`.
-#[inline(always)]
-fn place_corners(
-    batch: &mut Batch,
-    held: &mut [u32; CACHED],
-    mesh: &Mesh,
-    triangle: &[u16; 3],
-) -> [u8; 3] {
-    let mut corners = [u8::MAX; 3];
-    for corner in 0..3 {
-        let index = usize::from(triangle[corner]);
-        let mut place = index % CACHED;
-        if held[place] != index as u32 {
-            // A corner that wants the place of an earlier one goes past the cache.
-            if corners[..2].contains(&(place as u8)) {
-                place = CACHED + corner;
-            } else {
-                held[place] = index as u32;
+#[repr(C)] // What is read most comes first, where one instruction reaches it.
+struct MeshDrawing<'a, 'p, 't> {
+    /// The index of the vertex in each place.
+    held: &'a mut [u32; CACHED],
+    vertices: &'a [MeshVertex],
+    pen: Option<&'a mut Pen<'p>>,
+    painter: &'a MeshPainter<'a>,
+    batch: Batch<'a, 't>,
+}
+
+impl MeshDrawing<'_, '_, '_> {
+    #[inline(never)]
+    fn draw(&mut self, triangles: &[[u16; 3]]) {
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(usize::from);
+            let places = match () {
+                () if self.hold(a, b, c) => [a, b, c].map(|index| (index % CACHED) as u8),
+                () => self.place_apart(triangle),
+            };
+            let Batch { outliner, target, .. } = &mut self.batch;
+            let placed = places.map(|place| outliner.placed(place));
+            let corners = || triangle.map(|index| &self.vertices[usize::from(index)]);
+            if !(self.pen.as_mut())
+                .is_some_and(|pen| pen.draw(&mut target.canvas, target.extents, placed, corners))
+            {
+                self.draw_in_spans(places, triangle);
             }
-            batch.transform(place as u8, &mesh.vertices[index].position.map(LocalLength::to_bits));
         }
-        corners[corner] = place as u8;
     }
-    corners
+
+    /// Puts three vertices in their places, and tells whether each stayed there.
+    #[inline(always)]
+    fn hold(&mut self, a: usize, b: usize, c: usize) -> bool {
+        let mut has_changed = false;
+        for index in [a, b, c] {
+            if !self.holds(index) {
+                self.load(index);
+                has_changed = true;
+            }
+        }
+        !has_changed || self.holds(a) && self.holds(b)
+    }
+
+    #[inline(always)]
+    fn holds(&self, index: usize) -> bool {
+        self.held[index % CACHED] == index as u32
+    }
+
+    #[inline(never)]
+    fn load(&mut self, index: usize) {
+        self.held[index % CACHED] = index as u32;
+        self.place((index % CACHED) as u8, index);
+    }
+
+    /// Corners that want the same place go past the cache.
+    #[cold]
+    #[inline(never)]
+    fn place_apart(&mut self, triangle: &[u16; 3]) -> [u8; 3] {
+        core::array::from_fn(|corner| {
+            let place = (CACHED + corner) as u8;
+            self.place(place, triangle[corner].into());
+            place
+        })
+    }
+
+    #[inline(always)]
+    fn place(&mut self, place: u8, index: usize) {
+        self.batch.transform(place, &self.vertices[index].position.map(LocalLength::to_bits));
+    }
+
+    #[inline(never)]
+    fn draw_in_spans(&mut self, places: [u8; 3], triangle: &[u16; 3]) {
+        self.batch.draw(&places, &mut |canvas, seen| self.painter.paint(canvas, seen, triangle));
+    }
 }

@@ -2,7 +2,7 @@
 
 use fixed::types::I16F16;
 use luxel_lightmap::Light;
-use luxel_raster::{Brush, Canvas, Gain, Ink};
+use luxel_raster::{Brush, Canvas, Facing, Gain, Ink, Pen};
 
 use super::Surroundings;
 use super::fog::Veils;
@@ -25,6 +25,15 @@ impl<'a> MeshPainter<'a> {
         let mut brush = Brush::new(mesh.texture);
         adjust(&mut brush, &scene.frame.settings);
         Self { scene, mesh, owner, ink: Ink::new(&brush) }
+    }
+
+    /// What draws its small triangles, if their corners alone decide their colours.
+    pub fn pen(&self, facing: Facing) -> Option<Pen<'_>> {
+        let scene = self.scene;
+        let is_plain = self.mesh.light == MeshLight::Vertices
+            && scene.pack.about.atmosphere == 0
+            && scene.frame.settings.inspect.is_none();
+        is_plain.then(|| Pen::new(&self.ink, facing, &scene.view.lens))?
     }
 
     #[inline(always)]
