@@ -1,7 +1,8 @@
 //! What the direct kernel is given, and its definition.
 
-use crate::geometry::Ramp;
-use crate::{Extent, Rect};
+use super::triangle::rounded;
+use crate::Vertex;
+use crate::geometry::{Ramp, crossing};
 
 /// The numbers and formats of the words that change evenly from pixel to pixel.
 pub(super) enum Lane {}
@@ -15,21 +16,17 @@ impl Lane {
     pub const DEPTH_BITS: u32 = 17;
     /// Green's gain, which in grey light is every channel's.
     pub const GREEN: usize = 2;
-    pub const GREEN_BITS: u32 = 29;
+    pub const GREEN_BITS: u32 = 30;
     /// In coloured light, blue's gain in the lower half and red's in the upper.
     pub const BLUE_RED: usize = 3;
     pub const NARROW_BITS: u32 = 15;
 
-    /// What is added to green's gain and to the others, so that rounding cannot take them below 0.
-    /// Twice as much would still not take a texel past white. Both have [`Lane::GREEN_BITS`].
-    pub const GREEN_MARGIN: i32 = 1 << (Self::GREEN_BITS - 9);
-    pub const NARROW_MARGIN: i32 = 1 << (Self::GREEN_BITS - 8);
-
     /// Two ramps in the halves of one, each with `fewer` fractional bits.
     #[inline(always)]
     pub fn pair(lower: Ramp, upper: Ramp, fewer: u32) -> Ramp {
-        let (lower, upper) = (lower.rounded(fewer), upper.rounded(fewer));
-        let both = |lower: i32, upper: i32| lower.wrapping_add(upper << 16);
+        let both = |lower: i32, upper: i32| {
+            rounded(lower, fewer).wrapping_add(rounded(upper, fewer) << 16)
+        };
         Ramp {
             origin: both(lower.origin, upper.origin),
             along: both(lower.along, upper.along),
@@ -45,48 +42,101 @@ pub(super) const RED_AND_BLUE: u32 = 0xf81f;
 pub(super) const DITHERS: [u32; 2] = [0x8010, 0x1_8030];
 
 /// The chips' loops know this layout.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[repr(C)]
 pub(super) struct Job {
-    /// The pixels that may be drawn. Neither is negative.
-    left: i32,
-    pub right: i32,
+    /// What each line adds to the left and the right edge, and where they are on the top line. All
+    /// are in pixels, with 16 fractional bits.
+    edge_steps: [i32; 2],
+    edges: [i32; 2],
+    /// The first pixel of a line that may be drawn, and the end.
+    pub window: [u32; 2],
     /// What each lane gains from one pixel to the next, and from one line to the next.
     pub steps: [[i32; 2]; 4],
     /// Each lane at pixel 0 of the top line.
     pub starts: [i32; 4],
+    /// The lines of the corners, in order. At the middle one, an edge gives way to the `bend`.
+    pub top: usize,
+    pub middle: usize,
+    pub bottom: usize,
+    bend: Bend,
 }
 
-/// A triangle's lines. There is at least one, and each stride reaches [`Job::right`].
+#[derive(Debug, Default)]
+#[repr(C)]
+struct Bend {
+    side: usize,
+    step: i32,
+    edge: i32,
+}
+
+/// The lines of a band.
 pub(super) struct Lines<'a> {
     pub depths: &'a mut [u16],
     pub pixels: &'a mut [u16],
     /// Of the depths and the pixels.
     pub strides: [usize; 2],
-    pub extents: &'a [Extent],
-    /// The number of the first.
-    pub top: usize,
 }
 
 impl Job {
-    pub fn new(window: &Rect) -> Self {
-        let (left, right) = (window.left.max(0), window.right.max(0));
-        Self { left, right, steps: [[0; 2]; 4], starts: [0; 4] }
+    /// Takes its lines and edges from a triangle's corners.
+    #[inline(always)]
+    pub fn outline(&mut self, &[a, b, c]: &[&Vertex; 3], is_clockwise: bool) {
+        let (top, next, last) = match () {
+            () if a.y <= b.y && a.y <= c.y => (a, b, c),
+            () if b.y <= c.y => (b, c, a),
+            () => (c, a, b),
+        };
+        let (middle, bottom, bends_right) = match next.y <= last.y {
+            true => (next, last, is_clockwise),
+            false => (last, next, !is_clockwise),
+        };
+        (self.top, self.middle, self.bottom) = (top.line(), middle.line(), bottom.line());
+        let side = usize::from(bends_right);
+        self.bend.side = side;
+        (self.edges[1 - side], self.edge_steps[1 - side]) = crossing(top, bottom);
+        if self.top != self.middle {
+            (self.edges[side], self.edge_steps[side]) = crossing(top, middle);
+        }
+        if self.middle != self.bottom {
+            (self.bend.edge, self.bend.step) = crossing(middle, bottom);
+        }
+    }
+
+    /// Whether all that it may draw is among `lines`.
+    #[inline(always)]
+    pub fn fits(&self, Lines { depths, pixels, strides }: &Lines) -> bool {
+        let holds = |length: usize, stride: usize| {
+            self.window[1] as usize <= stride && self.bottom.wrapping_mul(stride) <= length
+        };
+        // A line has 16 bits too, so no product wraps.
+        (strides[0] | strides[1]) >> 16 == 0
+            && self.top <= self.middle
+            && self.middle <= self.bottom
+            && holds(depths.len(), strides[0])
+            && holds(pixels.len(), strides[1])
     }
 }
 
 #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
 impl Job {
-    /// Draws each pixel of `lines` that is nearer than what is there.
-    pub fn fill(&self, sampler: &super::Sampler, is_coloured: bool, lines: Lines) {
-        let Lines { depths, pixels, strides, extents, top } = lines;
-        for (down, &Extent([start, end])) in extents.iter().enumerate() {
+    /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
+    pub fn fill(&mut self, sampler: &super::Sampler, is_coloured: bool, lines: Lines) {
+        let Lines { depths, pixels, strides } = lines;
+        for line in self.top..self.bottom {
+            if line == self.middle {
+                let Bend { side, step, edge } = self.bend;
+                (self.edges[side], self.edge_steps[side]) = (edge, step);
+            }
+            let [start, end] = self.edges.map(|edge| edge >> 16);
+            self.edges = [0, 1].map(|side| self.edges[side].wrapping_add(self.edge_steps[side]));
             let (depths, pixels) =
-                (&mut depths[down * strides[0]..], &mut pixels[down * strides[1]..]);
-            for x in self.left.max(start.into())..self.right.min(end.into()) {
+                (&mut depths[line * strides[0]..], &mut pixels[line * strides[1]..]);
+            for x in start.max(self.window[0] as i32)..end.min(self.window[1] as i32) {
                 let value = |lane: usize| {
                     let [along, across] = self.steps[lane];
-                    Ramp { origin: self.starts[lane], along, across }.at(x, down as i32) as u32
+                    let ramp = Ramp { origin: self.starts[lane], along, across };
+                    ramp.at(x, (line - self.top) as i32) as u32
                 };
                 let (x, depth) = (x as usize, (value(Lane::DEPTH) >> Lane::DEPTH_BITS) as u16);
                 if depth > depths[x] {
@@ -95,7 +145,7 @@ impl Job {
                         sampler.texel(value(Lane::UV)).into(),
                         value(Lane::GREEN) >> (Lane::GREEN_BITS - 12) & 0x1fff,
                         is_coloured.then(|| value(Lane::BLUE_RED)),
-                        DITHERS[(x + top + down) % 2],
+                        DITHERS[(x + line) % 2],
                     );
                 }
             }

@@ -13,8 +13,8 @@ use fixed::types::{I6F10, U1F7};
 use luxel_texture::Wrap;
 
 use crate::geometry::{Ramp, beyond};
-use crate::{Blend, Canvas, Extent, Facing, Gain, Ink, Lens, Mipmaps, Value, Vertex};
-use job::{Job, Lane};
+use crate::{Blend, Canvas, Facing, Gain, Ink, Lens, Mipmaps, Value, Vertex};
+use job::{Job, Lane, Lines};
 use sampler::Sampler;
 use triangle::{Triangle, range};
 
@@ -37,7 +37,7 @@ pub struct Pen<'a> {
     /// The longest side of the box round a triangle that it draws, in pixels.
     most_pixels: u32,
     ink: &'a Ink<'a>,
-    /// Those of the triangle.
+    /// Whether the triangle's light is.
     is_coloured: bool,
     sampler: Sampler<'a>,
     job: Job,
@@ -58,6 +58,9 @@ impl<'a> Pen<'a> {
         // Across this many pixels, a coordinate of 16 bits drifts by a quarter of a texel at most.
         let size = brush.texture.size();
         let most_pixels = (1 << 14) >> size.width_log2.max(size.height_log2);
+        let mut job = Job::default();
+        job.window = [lens.window().left, lens.window().right]
+            .map(|side| side.clamp(0, Lens::MAX_SIDE.into()) as u32);
         Some(Self {
             triangle: Triangle::default(),
             unwanted_sign: match facing {
@@ -69,54 +72,54 @@ impl<'a> Pen<'a> {
             ink,
             is_coloured: false,
             sampler: Sampler::new(&brush.texture, 0)?,
-            job: Job::new(lens.window()),
+            job,
         })
     }
 
     /// Draws whatever shows of a triangle, or else returns `false` and leaves the canvas alone.
     ///
-    /// It declines one that needs clipping, is nearer than 42 units or over 64 pixels across, is a
-    /// sliver, shows its perspective, or has light above 1. `extents` is room for one on each line.
-    #[inline(always)]
+    /// It declines one that needs clipping, is nearer than 42 units or over 48 pixels across, is a
+    /// sliver, shows its perspective, or has light above 1.
+    #[inline(never)]
     #[must_use]
-    pub fn draw<'c, C: Corner + 'c>(
+    pub fn draw<C: Corner>(
         &mut self,
         canvas: &mut Canvas,
-        extents: &mut [Extent],
-        [a, b, c]: [&Vertex; 3],
-        corners: impl FnOnce() -> [&'c C; 3],
+        vertices: &[&Vertex; 3],
+        corners: &[&C; 3],
     ) -> bool {
-        let all = a.code & b.code & c.code;
-        if all & beyond::ANY != 0 {
-            return true;
-        }
-        let any = a.code | b.code | c.code;
+        let [a, b, c] = vertices.map(|vertex| vertex.code);
+        let (all, any) = (a & b & c, a | b | c);
         if any & beyond::CLIPPED != 0 {
             return false;
         }
-        let is_between_lines = all ^ any <= beyond::ANY;
-        if is_between_lines || !self.triangle.faces(a, b, c, self.unwanted_sign) {
+        if all & beyond::ANY != 0 || all ^ any <= beyond::ANY {
+            // It is outside the window, or lies between two lines.
             return true;
         }
-        if !self.triangle.measure(a, b, c) || self.triangle.pixels > self.most_pixels {
+        let triangle = &mut self.triangle;
+        triangle.measure(vertices);
+        if triangle.area == 0 || triangle.area * self.unwanted_sign > 0 {
+            return true;
+        }
+        if triangle.pixels > self.most_pixels
+            || triangle.is_sliver()
+            || !triangle.sound(vertices)
+            || !triangle.is_flat() && !self.has_few_texels(corners)
+        {
             return false;
         }
-        let [first, second, third] = corners();
-        if !self.triangle.is_flat() && !self.has_few_texels(first, second, third) {
-            return false;
-        }
-        self.triangle.scan(extents, [a, b, c]);
-        self.triangle.share_out(a);
-        self.spread_depth();
-        self.spread_texture(first, second, third);
-        self.spread_light(first, second, third) && self.fill(canvas, extents)
+        self.outline(vertices);
+        self.share_out(vertices);
+        self.spread_texture(corners);
+        self.spread_light(corners) && self.fill(canvas)
     }
 
     /// Whether the texture is so magnified that perspective hardly moves it.
     #[inline(never)]
-    fn has_few_texels<C: Corner>(&self, a: &C, b: &C, c: &C) -> bool {
+    fn has_few_texels<C: Corner>(&self, corners: &[&C; 3]) -> bool {
         let texels = |axis: usize, side_log2: u8| {
-            let (least, most) = range([a, b, c].map(|corner| coordinate(corner, axis)));
+            let (least, most) = range(coordinates(corners, axis));
             ((most - least) as u32) << side_log2 >> I6F10::FRAC_NBITS
         };
         let size = self.ink.brush().texture.size();
@@ -124,19 +127,22 @@ impl<'a> Pen<'a> {
     }
 
     #[inline(never)]
-    fn spread_depth(&mut self) {
-        const _: () = assert!(Triangle::NEARNESS_BITS + Triangle::COARSE_BITS == Lane::DEPTH_BITS);
-        let ramp = self.triangle.coarse_ramp(self.triangle.nearness);
-        self.set_lane(Lane::DEPTH, ramp);
+    fn outline(&mut self, vertices: &[&Vertex; 3]) {
+        self.job.outline(vertices, self.triangle.area > 0);
     }
 
     #[inline(never)]
-    fn spread_texture<C: Corner>(&mut self, a: &C, b: &C, c: &C) {
-        const BITS: u32 = I6F10::FRAC_NBITS + Triangle::COARSE_BITS;
-        let ramp = |axis: usize| {
-            self.triangle.coarse_ramp([a, b, c].map(|corner| coordinate(corner, axis)))
-        };
-        let (u, v) = (ramp(0), ramp(1));
+    fn share_out(&mut self, vertices: &[&Vertex; 3]) {
+        const _: () = assert!(Triangle::NEARNESS_BITS + Triangle::SHARE_BITS == Lane::DEPTH_BITS);
+        self.triangle.share_out(vertices[0], self.job.top);
+        self.set_lane(Lane::DEPTH, self.triangle.ramp(self.triangle.nearness));
+    }
+
+    #[inline(never)]
+    fn spread_texture<C: Corner>(&mut self, corners: &[&C; 3]) {
+        const BITS: u32 = I6F10::FRAC_NBITS + Triangle::SHARE_BITS;
+        let [u, v] = [0, 1].map(|axis| self.triangle.ramp(coordinates(corners, axis)));
+        self.set_lane(Lane::UV, Lane::pair(u, v, BITS - Lane::COORDINATE_BITS));
         if self.ink.has_levels() {
             let step = |ramp: &Ramp| {
                 (ramp.along.unsigned_abs().max(ramp.across.unsigned_abs()))
@@ -144,7 +150,6 @@ impl<'a> Pen<'a> {
             };
             self.choose_level(step(&u), step(&v));
         }
-        self.set_lane(Lane::UV, Lane::pair(u, v, BITS - Lane::COORDINATE_BITS));
     }
 
     #[inline(never)]
@@ -158,33 +163,39 @@ impl<'a> Pen<'a> {
     }
 
     /// Returns whether the light is at most 1.
+    ///
+    /// Rounding must not take a gain below 0, nor a texel past white. So darkness is raised by a
+    /// quarter of a field's step, and 1 stays where it is.
     #[inline(never)]
-    fn spread_light<C: Corner>(&mut self, a: &C, b: &C, c: &C) -> bool {
-        let tint =
-            |corner: &C| (gain(corner, 0) ^ gain(corner, 1)) | (gain(corner, 2) ^ gain(corner, 1));
-        self.is_coloured = tint(a) | tint(b) | tint(c) != 0;
-        let Some(green) = self.gain_ramp([a, b, c], 1, Lane::GREEN_MARGIN) else { return false };
-        self.set_lane(Lane::GREEN, green);
-        !self.is_coloured || self.spread_red_and_blue(a, b, c)
+    fn spread_light<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
+        const _: () = assert!(U1F7::FRAC_NBITS + 8 + Triangle::SHARE_BITS == Lane::GREEN_BITS);
+        let green = gains(corners, 1);
+        if !is_dim(green) {
+            return false;
+        }
+        self.set_lane(Lane::GREEN, self.triangle.ramp(green.map(|gain| 255 * gain + FULL)));
+        self.is_coloured = !corners.iter().all(|corner| {
+            let [red, green, blue] = corner.light();
+            red == green && blue == green
+        });
+        !self.is_coloured || self.spread_red_and_blue(corners)
     }
 
     #[inline(never)]
-    fn spread_red_and_blue<C: Corner>(&mut self, a: &C, b: &C, c: &C) -> bool {
-        let ramp = |channel: usize| self.gain_ramp([a, b, c], channel, Lane::NARROW_MARGIN);
-        let (Some(red), Some(blue)) = (ramp(0), ramp(2)) else { return false };
-        self.set_lane(Lane::BLUE_RED, Lane::pair(blue, red, Lane::GREEN_BITS - Lane::NARROW_BITS));
-        true
-    }
-
-    /// A channel's gain plus `margin`, with [`Lane::GREEN_BITS`], unless it passes 1.
-    #[inline(always)]
-    fn gain_ramp<C: Corner>(&self, corners: [&C; 3], channel: usize, margin: i32) -> Option<Ramp> {
-        const _: () = assert!(U1F7::FRAC_NBITS + Triangle::FINE_BITS == Lane::GREEN_BITS);
-        let gains = corners.map(|corner| gain(corner, channel));
-        gains.iter().all(|&gain| gain <= i32::from(U1F7::ONE.to_bits())).then(|| {
-            let ramp = self.triangle.fine_ramp(gains);
-            Ramp { origin: ramp.origin.wrapping_add(margin), ..ramp }
-        })
+    fn spread_red_and_blue<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
+        const BITS: u32 = U1F7::FRAC_NBITS + Triangle::SHARE_BITS;
+        let (red, blue) = (gains(corners, 0), gains(corners, 2));
+        let ramp = |gains: [i32; 3]| {
+            let Ramp { origin, along, across } = self.triangle.ramp(gains);
+            let less = |value: i32| value - (value >> 7);
+            Ramp {
+                origin: less(origin) + (1 << (BITS - 7)),
+                along: less(along),
+                across: less(across),
+            }
+        };
+        self.set_lane(Lane::BLUE_RED, Lane::pair(ramp(blue), ramp(red), BITS - Lane::NARROW_BITS));
+        is_dim(red) && is_dim(blue)
     }
 
     #[inline(always)]
@@ -193,25 +204,17 @@ impl<'a> Pen<'a> {
         self.job.starts[lane] = self.triangle.at_start(&ramp);
     }
 
-    /// Returns whether the triangle's lines are among those of the canvas and the extents.
-    #[inline(never)]
-    fn fill(&mut self, canvas: &mut Canvas, extents: &[Extent]) -> bool {
-        let (top, bottom) = (self.triangle.top, self.triangle.bottom);
-        let strides = [2 * canvas.depth.stride, canvas.line_length];
-        let depths: &mut [u16] = zerocopy::transmute_mut!(&mut *canvas.depth.pairs);
-        let lines = |stride: usize| top * stride..bottom * stride;
-        let (Some(depths), Some(pixels), Some(extents @ [_, ..])) = (
-            depths.get_mut(lines(strides[0])),
-            canvas.pixels.get_mut(lines(strides[1])),
-            extents.get(top..bottom),
-        ) else {
-            return false;
+    /// Returns whether the triangle is inside the canvas.
+    #[inline(always)]
+    fn fill(&mut self, canvas: &mut Canvas) -> bool {
+        let lines = Lines {
+            strides: [2 * canvas.depth.stride, canvas.line_length],
+            depths: zerocopy::transmute_mut!(&mut *canvas.depth.pairs),
+            pixels: canvas.pixels,
         };
-        let right = self.job.right as usize;
-        if right > strides[0] || right > strides[1] || (strides[0] | strides[1]) >> 15 != 0 {
+        if !self.job.fits(&lines) {
             return false;
         }
-        let lines = job::Lines { depths, pixels, strides, extents, top };
         #[cfg(all(feature = "interpolator", target_arch = "arm"))]
         sio::fill(&mut self.job, &self.sampler, self.is_coloured, lines);
         #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
@@ -220,12 +223,20 @@ impl<'a> Pen<'a> {
     }
 }
 
+/// The bits of a gain of 1.
+const FULL: i32 = U1F7::ONE.to_bits() as i32;
+
 #[inline(always)]
-fn coordinate(corner: &impl Corner, axis: usize) -> i32 {
-    corner.uv()[axis].to_bits().into()
+fn is_dim([a, b, c]: [i32; 3]) -> bool {
+    a <= FULL && b <= FULL && c <= FULL
 }
 
 #[inline(always)]
-fn gain(corner: &impl Corner, channel: usize) -> i32 {
-    corner.light()[channel].to_bits().into()
+fn coordinates<C: Corner>(corners: &[&C; 3], axis: usize) -> [i32; 3] {
+    corners.map(|corner| corner.uv()[axis].to_bits().into())
+}
+
+#[inline(always)]
+fn gains<C: Corner>(corners: &[&C; 3], channel: usize) -> [i32; 3] {
+    corners.map(|corner| corner.light()[channel].to_bits().into())
 }

@@ -7,7 +7,6 @@ use luxel_texture::Size;
 
 use super::job::{DITHERS, Job, Lane, Lines, RED_AND_BLUE};
 use super::sampler::{Sampler, Texels};
-use crate::Extent;
 use crate::interpolator::{INTERPOLATORS, control};
 
 /// What the loop needs to read one level. It knows this layout.
@@ -48,31 +47,26 @@ impl Setup {
 /// The [`Lines`], as the loop reads them.
 #[repr(C)]
 struct Start {
-    extents: *const Extent,
-    extents_end: *const Extent,
     stride_bytes: [usize; 2],
     depths: *mut u16,
     pixels: *mut u16,
-    top: usize,
 }
 
+/// The job must [`fit`](Job::fits) the lines.
 #[inline(always)]
 pub(super) fn fill(job: &mut Job, sampler: &Sampler, is_coloured: bool, lines: Lines) {
     let start = &Start {
-        extents: lines.extents.as_ptr(),
-        extents_end: lines.extents.as_ptr_range().end,
         stride_bytes: lines.strides.map(|stride| 2 * stride),
         depths: lines.depths.as_mut_ptr(),
         pixels: lines.pixels.as_mut_ptr(),
-        top: lines.top,
     };
-    // SAFETY: the loop keeps each extent between the job's left and right, which are inside the
-    // lines. The controls keep addresses inside the level that the sampler borrows, and offsets
+    // SAFETY: the loop keeps to the job's window and lines, which fit.
+    // The controls keep addresses inside the level that the sampler borrows, and offsets
     // are masked to the palette. The `interpolator` feature gives this crate the interpolators.
     unsafe { sampler.chip.loops[usize::from(is_coloured)](job, &sampler.chip, start) }
 }
 
-const _: () = assert!(offset_of!(Job, steps) == 8 && offset_of!(Job, starts) == 40);
+const _: () = assert!(offset_of!(Job, steps) == 24 && offset_of!(Job, top) == 72);
 
 /// Adds the product of two low registers and a dither. The sum replaces the first.
 #[rustfmt::skip]
@@ -106,7 +100,7 @@ macro_rules! pixel {
             "ldr r1, [r7, #0x5c]\n uxth r2, r1\n ldrh r3, [r4, r0]\n cmp r2, r3\n bls ", $hidden, "f\n",
             "strh r2, [r4, r0]\n ldr r2, [r7, #0x1c]\n",
             ".if {palette}\n",
-            "ldrb r2, [r2]\n movs r3, #0x7e\n ands r2, r3\n ldr r3, [sp, #20]\n ldrh r2, [r3, r2]\n",
+            "ldrb r2, [r2]\n movs r3, #0x7e\n ands r2, r3\n ldr r3, [sp, #16]\n ldrh r2, [r3, r2]\n",
             ".else\n ldrh r2, [r2]\n .endif\n",
             "lsrs r1, r1, #16\n",
 
@@ -129,7 +123,7 @@ macro_rules! pixel {
 
             "strh r3, [r5, r0]\n",
             $next, ":\n",
-            ".if {coloured}\n ldr r3, [sp, #24]\n adds r6, r3\n .endif\n",
+            ".if {coloured}\n ldr r3, [sp, #20]\n adds r6, r3\n .endif\n",
             "adds r0, #2\n cmp r0, r12",
         )
     };
@@ -140,7 +134,8 @@ macro_rules! pixel {
 /// above the depth. `r8`, `r9` and `lr` are those three lanes at the start of the line. `r10` and
 /// `r11` are the dithers. `r6` has the other gains, or in grey light their fields.
 ///
-/// The stack holds the first four words of the [`Start`], the job, the palette, and `r6`'s step.
+/// The stack holds the two strides, the line of pixels where an edge ends, the job, the palette,
+/// and `r6`'s step.
 #[rustfmt::skip]
 #[unsafe(naked)]
 unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job, setup: &Setup, start: &Start) {
@@ -150,28 +145,28 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         ".endif",
         "ldr r7, ={interpolators}",
         "ldm r1, {{r1, r3, r4, r5}}", "str r1, [r7, #0x10]", "str r3, [r7, #0x2c]", "str r4, [r7, #0x30]",
-        ".if {coloured}", "ldr r6, [r0, #32]", ".endif",
+        ".if {coloured}", "ldr r6, [r0, #48]", ".endif",
         "push {{r0, r5, r6}}",
         "ldr r1, ={depth_control}", "str r1, [r7, #0x6c]", "ldr r1, ={green_control}", "str r1, [r7, #0x70]",
         "movs r1, #0", "str r1, [r7, #0x50]",
-        "ldr r1, [r0, #8]", "str r1, [r7, #0x08]",
-        "ldr r1, [r0, #16]", "str r1, [r7, #0x48]",
-        "ldr r1, [r0, #24]", "str r1, [r7, #0x4c]",
-        "adds r0, #40", "ldm r0!, {{r1, r3, r4}}", "mov r8, r1", "mov r9, r3", "mov lr, r4",
-        "ldm r2, {{r0-r6}}", "push {{r0-r3}}",
-        "subs r4, r2", "subs r5, r3",
-        // Each line starts by swapping the dithers.
+        "ldr r1, [r0, #24]", "str r1, [r7, #0x08]",
+        "ldr r1, [r0, #32]", "str r1, [r7, #0x48]",
+        "ldr r1, [r0, #40]", "str r1, [r7, #0x4c]",
+        "adds r0, #56", "ldm r0, {{r0, r1, r3-r6}}", "mov r8, r0", "mov r9, r1", "mov lr, r3",
+        // Each line starts by swapping the dithers and stepping the pointers.
         "ldr r0, ={low_dither}", "ldr r1, ={high_dither}", "mov r10, r0", "mov r11, r1",
-        "lsrs r6, r6, #1", "bcs 2f", "mov r10, r1", "mov r11, r0",
+        "lsrs r3, r5, #1", "bcs 3f", "mov r10, r1", "mov r11, r0",
+        "3: subs r3, r5, #1", "ldm r2!, {{r0, r1, r4, r5}}",
+        "muls r6, r1, r6", "adds r6, r5", "push {{r0, r1, r6}}",
+        "muls r0, r3, r0", "adds r4, r0", "muls r1, r3, r1", "adds r5, r1",
 
         // A line.
         "2:",
-        ".if {m33}", "ldm sp, {{r0-r3, r6}}", ".else", "mov r0, sp", "ldm r0, {{r0-r3, r6}}", ".endif",
-        "cmp r0, r1", "beq 9f",
-        "adds r4, r2", "adds r5, r3",
-        "ldm r0!, {{r3}}", "str r0, [sp]",
+        ".if {m33}", "ldm sp, {{r1-r3, r6}}", ".else", "mov r1, sp", "ldm r1, {{r1-r3, r6}}", ".endif",
+        "adds r4, r1", "adds r5, r2", "cmp r5, r3", "beq 8f",
+        "25: ldm r6!, {{r0-r3}}", "adds r0, r2", "adds r1, r3", "subs r6, #8", "stm r6!, {{r0, r1}}",
         "mov r0, r10", "mov r10, r11", "mov r11, r0",
-        "sxth r0, r3", "asrs r3, r3, #16",
+        "asrs r0, r2, #16", "asrs r3, r3, #16",
         "ldm r6!, {{r1, r2}}", "cmp r0, r1", "blt 20f",
         "21: cmp r3, r2", "bgt 22f",
         "23:",
@@ -187,7 +182,7 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         "lsrs r1, r0, #2", "bcs 4f",
         ".if {coloured}",
         // This loop is too long for a conditional branch to cross.
-        "b 3f", "24: b 2b", "20: movs r0, r1", "b 21b", "22: movs r3, r2", "b 23b", "9: b 9f",
+        "b 3f", "24: b 2b", "20: movs r0, r1", "b 21b", "22: movs r3, r2", "b 23b", "8: b 8f",
         ".endif",
 
         // An even pixel, and an odd one.
@@ -199,7 +194,13 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         "40: ldr r2, [r7, #0x1c]", "b 41b",
         ".if !{coloured}", "20: movs r0, r1", "b 21b", "22: movs r3, r2", "b 23b", ".endif",
 
-        "9: add sp, #28",
+        // An edge ends. Unless this is the bottom, the bend takes its place.
+        "8: movs r0, r6", "adds r0, #76", "ldm r0!, {{r1, r3}}", "subs r3, r3, r1", "beq 9f",
+        "adds r1, r3", "str r1, [r6, #76]", "muls r3, r2, r3", "adds r3, r5", "str r3, [sp, #8]",
+        "ldm r0, {{r0-r2}}", "lsls r0, r0, #2", "adds r0, r6", "str r1, [r0]", "str r2, [r0, #8]",
+        "b 25b",
+
+        "9: add sp, #24",
         ".if {m33}", "pop {{r4-r11, pc}}", ".else",
         "pop {{r4-r7}}", "mov r8, r4", "mov r9, r5", "mov r10, r6", "mov r11, r7", "pop {{r4-r7, pc}}",
         ".endif",

@@ -2,32 +2,27 @@
 
 use luxel_math::{divide, divide_signed};
 
-use crate::geometry::{Ramp, follow, weighted};
+use crate::Vertex;
+use crate::geometry::{Ramp, weighted};
 use crate::visibility::{KNEE, UNSTORED_BITS};
-use crate::{Extent, Vertex};
 
-/// Each method fills in some of it, in their order. They are small functions with few arguments,
-/// so that a Cortex-M0+ can keep their values in registers.
+/// Each method fills in some of it, in their order.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(super) struct Triangle {
-    /// From the first corner to the other two, in subpixels.
-    sides: [[i32; 2]; 2],
     /// Twice the signed area, in subpixels.
-    area: i32,
+    pub area: i32,
     /// The longer side of the box round it.
     pub pixels: u32,
+    /// From the first corner to the other two, in subpixels.
+    sides: [[i32; 2]; 2],
     /// Of each corner, as it is stored but with [`Triangle::NEARNESS_BITS`] fractional bits.
     pub nearness: [i32; 3],
     /// The least of those, and how much more the greatest is.
     least: u32,
     rise: u32,
-    /// Its lines in the window.
-    pub top: usize,
-    pub bottom: usize,
     /// How much the second and the third corner count, from the pixel that holds the first.
-    fine: [Ramp; 2],
-    coarse: [Ramp; 2],
+    shares: [Ramp; 2],
     /// From that pixel to the start of the top line.
     to_start: [i32; 2],
 }
@@ -40,40 +35,35 @@ pub(super) fn range([a, b, c]: [i32; 3]) -> (i32, i32) {
 }
 
 impl Triangle {
-    pub const MOST_PIXELS: u32 = 64;
+    /// Over this many, rounding moves a value by less than 1/256 of its range.
+    pub const MOST_PIXELS: u32 = 48;
     pub const NEARNESS_BITS: u32 = 2;
-    /// The fractional bits that each kind of ramp adds to its corners' values.
-    pub const FINE_BITS: u32 = 22;
-    pub const COARSE_BITS: u32 = 15;
+    /// The fractional bits that a ramp adds to its corners' values.
+    pub const SHARE_BITS: u32 = 15;
 
-    /// Whether it has an area, whose sign is not `unwanted_sign`.
+    /// Finds its area and its size.
     #[inline(always)]
-    pub fn faces(&mut self, a: &Vertex, b: &Vertex, c: &Vertex, unwanted_sign: i32) -> bool {
-        self.set_sides(a, b, c);
-        self.area != 0 && self.area * unwanted_sign <= 0
-    }
-
-    #[inline(never)]
-    fn set_sides(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) {
+    pub fn measure(&mut self, [a, b, c]: &[&Vertex; 3]) {
         let [second, third] = [b, c].map(|corner| [corner.x - a.x, corner.y - a.y]);
         self.sides = [second, third];
         self.area = second[0] * third[1] - third[0] * second[1];
         let length = |axis: usize| {
-            let (least, most) = range([0, second[axis], third[axis]]);
+            let (least, most) = range([second[axis], third[axis], 0]);
             most - least
         };
         self.pixels = length(0).max(length(1)) as u32 >> 4;
     }
 
-    /// Returns whether ramps can follow it. They cannot if it is so thin that rounding its edges
-    /// would take light out of its range, or so near that depth is stored in coarser steps.
-    #[inline(never)]
-    pub fn measure(&mut self, a: &Vertex, b: &Vertex, c: &Vertex) -> bool {
-        if self.area.unsigned_abs() < 8 * (self.pixels + 2).pow(2) {
-            return false;
-        }
-        let nearness = |corner: &Vertex| divide(1 << 31, corner.view[2] as u32) as i32;
-        self.nearness = [nearness(a), nearness(b), nearness(c)];
+    /// Whether it is so thin that rounding its edges could take light out of its range.
+    #[inline(always)]
+    pub fn is_sliver(&self) -> bool {
+        self.area.unsigned_abs() < 8 * (self.pixels + 2).pow(2)
+    }
+
+    /// Finds its nearness. Returns whether that changes little, and is stored in even steps.
+    #[inline(always)]
+    pub fn sound(&mut self, vertices: &[&Vertex; 3]) -> bool {
+        self.nearness = vertices.map(|corner| divide(1 << 31, corner.view[2] as u32) as i32);
         let (least, most) = range(self.nearness);
         (self.least, self.rise) = (least as u32, (most - least) as u32);
         most < KNEE >> (UNSTORED_BITS - Self::NEARNESS_BITS) && 4 * self.rise <= self.least
@@ -92,56 +82,33 @@ impl Triangle {
         self.rise * self.pixels <= 8 * self.least && self.rise * texels <= 2 * self.least
     }
 
-    /// Writes its extent on each of its lines.
+    /// Finds the shares of its corners, of which `first` is the first. `top` is its first line.
     #[inline(always)]
-    pub fn scan(&mut self, extents: &mut [Extent], [a, b, c]: [&Vertex; 3]) {
-        let (top, next, last) = match () {
-            () if a.y <= b.y && a.y <= c.y => (a, b, c),
-            () if b.y <= c.y => (b, c, a),
-            () => (c, a, b),
-        };
-        let (middle, bottom, bends_right) = match next.y <= last.y {
-            true => (next, last, self.area > 0),
-            false => (last, next, self.area < 0),
-        };
-        (self.top, self.bottom) = (top.line(), bottom.line());
-        if bends_right {
-            write_edge::<0>(extents, top, bottom);
-            write_edge::<1>(extents, top, middle);
-            write_edge::<1>(extents, middle, bottom);
-        } else {
-            write_edge::<1>(extents, top, bottom);
-            write_edge::<0>(extents, top, middle);
-            write_edge::<0>(extents, middle, bottom);
-        }
-    }
-
-    /// Works out the shares of the corners, of which `first` is the first.
-    #[inline(never)]
-    pub fn share_out(&mut self, first: &Vertex) {
-        self.to_start = [-(first.x >> 4), self.top as i32 - (first.y >> 4)];
+    pub fn share_out(&mut self, first: &Vertex, top: usize) {
+        self.to_start = [-(first.x >> 4), top as i32 - (first.y >> 4)];
         let to_centre = [8 - (first.x & 15), 8 - (first.y & 15)];
-        let inverse = divide_signed(i32::MAX, self.area);
-        for (corner, inverse) in [(0, inverse), (1, -inverse)] {
-            let [x, y] = self.sides[1 - corner];
-            let step = |side: i32| (side * inverse) >> (31 - Self::FINE_BITS - 4);
-            let (along, across) = (step(y), step(-x));
-            let share = Ramp { origin: weighted([along, across], to_centre) >> 4, along, across };
-            self.fine[corner] = share;
-            self.coarse[corner] = share.rounded(Self::FINE_BITS - Self::COARSE_BITS);
-        }
+        // Over the area, for a pixel instead of a subpixel.
+        const EXCESS: u32 = 30 - Triangle::SHARE_BITS - 4;
+        let inverse = divide_signed(1 << 30, self.area);
+        let share = |along: i32, across: i32| {
+            let [along, across] = [along, across].map(|side| rounded(side * inverse, EXCESS));
+            Ramp { origin: weighted([along, across], to_centre) >> 4, along, across }
+        };
+        let [second, third] = &self.sides;
+        self.shares[0] = share(third[1], -third[0]);
+        self.shares[1] = share(-second[1], second[0]);
     }
 
     /// What has these values at the corners. It counts from the pixel that holds the first.
     #[inline(always)]
-    pub fn fine_ramp(&self, values: [i32; 3]) -> Ramp {
-        ramp(&self.fine, Self::FINE_BITS, values)
-    }
-
-    /// The same, for larger values.
-    #[inline(always)]
-    pub fn coarse_ramp(&self, values: [i32; 3]) -> Ramp {
-        ramp(&self.coarse, Self::COARSE_BITS, values)
+    pub fn ramp(&self, [a, b, c]: [i32; 3]) -> Ramp {
+        let (rises, [second, third]) = ([b - a, c - a], &self.shares);
+        let origin = weighted(rises, [second.origin, third.origin]);
+        Ramp {
+            origin: origin.wrapping_add(a << Self::SHARE_BITS),
+            along: weighted(rises, [second.along, third.along]),
+            across: weighted(rises, [second.across, third.across]),
+        }
     }
 
     /// The value of such a ramp at pixel 0 of the top line.
@@ -151,26 +118,8 @@ impl Triangle {
     }
 }
 
+/// `value` with `fewer` fractional bits.
 #[inline(always)]
-fn ramp([second, third]: &[Ramp; 2], bits: u32, [a, b, c]: [i32; 3]) -> Ramp {
-    let rises = [b - a, c - a];
-    Ramp {
-        origin: (a << bits).wrapping_add(weighted(rises, [second.origin, third.origin])),
-        along: weighted(rises, [second.along, third.along]),
-        across: weighted(rises, [second.across, third.across]),
-    }
-}
-
-#[inline(never)]
-fn write_edge<const SIDE: usize>(extents: &mut [Extent], top: &Vertex, bottom: &Vertex) {
-    follow(top, bottom, extents, |extent, x| extent.0[SIDE] = x);
-}
-
-impl Ramp {
-    /// The same with `fewer` fractional bits.
-    #[inline(always)]
-    pub(super) fn rounded(self, fewer: u32) -> Self {
-        let round = |value: i32| ((value >> (fewer - 1)) + 1) >> 1;
-        Self { origin: round(self.origin), along: round(self.along), across: round(self.across) }
-    }
+pub(super) fn rounded(value: i32, fewer: u32) -> i32 {
+    value.wrapping_add(1 << (fewer - 1)) >> fewer
 }

@@ -75,20 +75,21 @@ fn walk_dented(slots: &Slots, corners: &[u8], extents: &mut [Extent], bounds: &R
 
 /// Calls `visit` with each line that an edge crosses, and the first pixel after it there.
 #[inline(always)]
-pub(crate) fn follow(
-    top: &Vertex,
-    bottom: &Vertex,
-    extents: &mut [Extent],
-    visit: impl Fn(&mut Extent, i16),
-) {
+fn follow(top: &Vertex, bottom: &Vertex, extents: &mut [Extent], visit: impl Fn(&mut Extent, i16)) {
     let first = top.line();
     let Some(extents @ [_, ..]) = extents.get_mut(first..bottom.line()) else { return };
-    // In pixels, with 16 fractional bits.
-    let step = divide_signed((bottom.x - top.x) << 16, bottom.y - top.y);
-    let to_first = step.wrapping_mul(first as i32 * 16 + 8 - top.y) >> 4;
-    let mut x = (top.x << 12) + to_first + 0x7fff;
+    let (mut x, step) = crossing(top, bottom);
     for extent in extents {
         visit(extent, (x >> 16) as i16);
         x = x.wrapping_add(step);
     }
+}
+
+/// The first pixel after an edge on its first line, and what each line adds. Both have 16
+/// fractional bits.
+#[inline(always)]
+pub(crate) fn crossing(top: &Vertex, bottom: &Vertex) -> (i32, i32) {
+    let step = divide_signed((bottom.x - top.x) << 16, bottom.y - top.y);
+    let to_first = step.wrapping_mul(top.line() as i32 * 16 + 8 - top.y) >> 4;
+    ((top.x << 12) + to_first + 0x7fff, step)
 }

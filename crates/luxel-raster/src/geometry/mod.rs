@@ -11,7 +11,7 @@ mod rays;
 mod shares;
 mod vertex;
 
-pub(crate) use edges::follow;
+pub(crate) use edges::crossing;
 pub use lens::{Lens, NEAR, Rect, Subpixel, ViewLength, ViewPlane, ViewPoint};
 pub(crate) use mapping::Depths;
 pub use mapping::{Corners, Gradient, Mapping, Place, Value};

@@ -58,6 +58,13 @@ impl Vertex {
         self.code == Self::MISSING
     }
 
+    /// A bit for each side of the view that it is beyond. A polygon whose corners all have one of
+    /// them cannot be seen.
+    #[inline(always)]
+    pub fn outside(&self) -> u16 {
+        (self.code & beyond::ANY) as u16
+    }
+
     /// The first line at or below it, held between the window's top and bottom.
     #[inline(always)]
     pub(crate) fn line(&self) -> usize {

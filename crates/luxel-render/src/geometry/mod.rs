@@ -3,6 +3,7 @@
 mod deform;
 mod frustum;
 mod level;
+mod mesh;
 mod meshlet;
 mod object;
 mod patch;
@@ -24,7 +25,7 @@ pub(crate) struct Workspace {
     outliner: Outliner,
     frontier: Frontier,
     pub postponed: Postponed,
-    /// A patch's vertices and their attributes, a deformed meshlet's positions, or a mesh's tags.
+    /// A patch's vertices and their attributes, or a deformed meshlet's positions.
     spare: [[[i32; 3]; patch::MAX_VERTICES]; 2],
     visible: VisibleSet,
 }
