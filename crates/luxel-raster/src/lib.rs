@@ -8,7 +8,7 @@ mod interpolator;
 mod shading;
 mod visibility;
 
-pub use direct::{Corner, Pen};
+pub use direct::{Corner, Pen, Tint};
 pub use geometry::{
     Corners, Facing, Gradient, Lens, Mapping, NEAR, Outline, Outliner, Place, Rect, Subpixel,
     Value, Vertex, ViewLength, ViewPlane, ViewPoint,

@@ -2,6 +2,7 @@
 
 use fixed::types::{I1F7, I6F10, U1F7};
 use luxel_pack::{Branch, LocalLength, Node};
+use luxel_raster::{Corner, Tint};
 use luxel_texture::Texture;
 
 /// A corner of a [`Mesh`]'s triangles.
@@ -33,7 +34,7 @@ impl MeshVertex {
     }
 }
 
-impl luxel_raster::Corner for MeshVertex {
+impl Corner for MeshVertex {
     #[inline(always)]
     fn uv(&self) -> &[I6F10; 2] {
         &self.uv
@@ -86,6 +87,7 @@ pub struct Mesh<'a> {
     pub(crate) triangles_per_box: usize,
     /// From the origin to the farthest vertex, in whole units.
     pub(crate) radius: i16,
+    pub(crate) tint: Tint,
     /// It repeats.
     pub texture: Texture<'a>,
     /// What lights it.
@@ -131,12 +133,14 @@ impl<'a> Mesh<'a> {
             vertex.position.iter().map(|part| (part.to_num::<i32>().abs() + 1).pow(2)).sum::<i32>()
         };
         let radius = vertices.iter().map(square).max().unwrap_or(0).isqrt() as i16 + 1;
+        let is_grey = |vertex: &MeshVertex| vertex.light == [vertex.light[0]; 3];
         Ok(Self {
             vertices,
             triangles,
             bounds,
             triangles_per_box,
             radius,
+            tint: if vertices.iter().all(is_grey) { Tint::Grey } else { Tint::Coloured },
             texture,
             light: MeshLight::Vertices,
             two_sided: false,

@@ -1,8 +1,8 @@
 //! What the direct kernel is given, and its definition.
 
 use super::triangle::rounded;
-use crate::Vertex;
-use crate::geometry::{Ramp, crossing};
+use crate::geometry::crossing;
+use crate::{Rect, Vertex};
 
 /// The numbers and formats of the words that change evenly from pixel to pixel.
 pub(super) enum Lane {}
@@ -21,16 +21,12 @@ impl Lane {
     pub const BLUE_RED: usize = 3;
     pub const NARROW_BITS: u32 = 15;
 
-    /// Two ramps in the halves of one, each with `fewer` fractional bits.
-    #[inline(always)]
-    pub fn pair(lower: Ramp, upper: Ramp, fewer: u32) -> Ramp {
-        let both = |lower: i32, upper: i32| {
-            rounded(lower, fewer).wrapping_add(rounded(upper, fewer) << 16)
-        };
-        Ramp {
-            origin: both(lower.origin, upper.origin),
-            along: both(lower.along, upper.along),
-            across: both(lower.across, upper.across),
+    /// Puts `upper` in the upper halves of `lower`. Both lose `FEWER` fractional bits.
+    #[cfg_attr(target_has_atomic = "32", inline(always))]
+    #[cfg_attr(not(target_has_atomic = "32"), inline(never))]
+    pub fn pair<const FEWER: u32>(lower: &mut [i32; 3], upper: &[i32; 3]) {
+        for (lower, upper) in lower.iter_mut().zip(upper) {
+            *lower = rounded(*lower, FEWER).wrapping_add(rounded(*upper, FEWER) << 16);
         }
     }
 }
@@ -50,16 +46,18 @@ pub(super) struct Job {
     edge_steps: [i32; 2],
     edges: [i32; 2],
     /// The first pixel of a line that may be drawn, and the end.
-    pub window: [u32; 2],
-    /// What each lane gains from one pixel to the next, and from one line to the next.
-    pub steps: [[i32; 2]; 4],
-    /// Each lane at pixel 0 of the top line.
-    pub starts: [i32; 4],
+    window: [i32; 2],
+    /// Each lane at the pixel `anchor` of the top line, then what it gains from one pixel to the
+    /// next, and from one line to the next.
+    pub lanes: [[i32; 3]; 4],
+    pub anchor: i32,
     /// The lines of the corners, in order. At the middle one, an edge gives way to the `bend`.
     pub top: usize,
-    pub middle: usize,
-    pub bottom: usize,
+    middle: usize,
+    bottom: usize,
     bend: Bend,
+    /// From a line of depths to the next, and from a line of pixels. Both reach the window's end.
+    strides: [usize; 2],
 }
 
 #[derive(Debug, Default)]
@@ -70,17 +68,17 @@ struct Bend {
     edge: i32,
 }
 
-/// The lines of a band.
-pub(super) struct Lines<'a> {
-    pub depths: &'a mut [u16],
-    pub pixels: &'a mut [u16],
-    /// Of the depths and the pixels.
-    pub strides: [usize; 2],
-}
-
 impl Job {
+    /// `None` if `window` is outside such lines.
+    pub fn new(window: &Rect, strides: [usize; 2]) -> Option<Self> {
+        let holds = |stride: usize| (window.right as usize..1 << 16).contains(&stride);
+        (window.left as u32 <= window.right as u32 && holds(strides[0]) && holds(strides[1]))
+            .then(|| Self { window: [window.left, window.right], strides, ..Self::default() })
+    }
+
     /// Takes its lines and edges from a triangle's corners.
-    #[inline(always)]
+    #[cfg_attr(target_has_atomic = "32", inline(always))]
+    #[cfg_attr(not(target_has_atomic = "32"), inline(never))]
     pub fn outline(&mut self, &[a, b, c]: &[&Vertex; 3], is_clockwise: bool) {
         let (top, next, last) = match () {
             () if a.y <= b.y && a.y <= c.y => (a, b, c),
@@ -103,26 +101,30 @@ impl Job {
         }
     }
 
-    /// Whether all that it may draw is among `lines`.
+    /// Makes the lowest bit of green's lane change from each pixel to the next, to choose its dither.
     #[inline(always)]
-    pub fn fits(&self, Lines { depths, pixels, strides }: &Lines) -> bool {
-        let holds = |length: usize, stride: usize| {
-            self.window[1] as usize <= stride && self.bottom.wrapping_mul(stride) <= length
-        };
-        // A line has 16 bits too, so no product wraps.
-        (strides[0] | strides[1]) >> 16 == 0
-            && self.top <= self.middle
+    pub fn chequer(&mut self) {
+        let [origin, along, across] = self.lanes[Lane::GREEN];
+        let is_odd = (self.anchor + self.top as i32) & 1;
+        self.lanes[Lane::GREEN] = [origin & !1 | is_odd, along | 1, across | 1];
+    }
+
+    /// Whether its lines are among these.
+    #[inline(always)]
+    pub fn fits(&self, depths: &[u16], pixels: &[u16]) -> bool {
+        // A line has 16 bits, as a stride does, so no product wraps.
+        self.top <= self.middle
             && self.middle <= self.bottom
-            && holds(depths.len(), strides[0])
-            && holds(pixels.len(), strides[1])
+            && self.bottom * self.strides[0] <= depths.len()
+            && self.bottom * self.strides[1] <= pixels.len()
     }
 }
 
 #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
 impl Job {
     /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
-    pub fn fill(&mut self, sampler: &super::Sampler, is_coloured: bool, lines: Lines) {
-        let Lines { depths, pixels, strides } = lines;
+    pub fn fill(&mut self, sampler: &super::Sampler, depths: &mut [u16], pixels: &mut [u16]) {
+        let strides = self.strides;
         for line in self.top..self.bottom {
             if line == self.middle {
                 let Bend { side, step, edge } = self.bend;
@@ -132,11 +134,11 @@ impl Job {
             self.edges = [0, 1].map(|side| self.edges[side].wrapping_add(self.edge_steps[side]));
             let (depths, pixels) =
                 (&mut depths[line * strides[0]..], &mut pixels[line * strides[1]..]);
-            for x in start.max(self.window[0] as i32)..end.min(self.window[1] as i32) {
+            for x in start.max(self.window[0])..end.min(self.window[1]) {
                 let value = |lane: usize| {
-                    let [along, across] = self.steps[lane];
-                    let ramp = Ramp { origin: self.starts[lane], along, across };
-                    ramp.at(x, (line - self.top) as i32) as u32
+                    let [origin, along, across] = self.lanes[lane];
+                    let down = (line - self.top) as i32;
+                    crate::geometry::Ramp { origin, along, across }.at(x - self.anchor, down) as u32
                 };
                 let (x, depth) = (x as usize, (value(Lane::DEPTH) >> Lane::DEPTH_BITS) as u16);
                 if depth > depths[x] {
@@ -144,8 +146,8 @@ impl Job {
                     pixels[x] = lit(
                         sampler.texel(value(Lane::UV)).into(),
                         value(Lane::GREEN) >> (Lane::GREEN_BITS - 12) & 0x1fff,
-                        is_coloured.then(|| value(Lane::BLUE_RED)),
-                        DITHERS[(x + line) % 2],
+                        (sampler.tint == super::Tint::Coloured).then(|| value(Lane::BLUE_RED)),
+                        DITHERS[value(Lane::GREEN) as usize % 2],
                     );
                 }
             }

@@ -12,9 +12,9 @@ mod triangle;
 use fixed::types::{I6F10, U1F7};
 use luxel_texture::Wrap;
 
-use crate::geometry::{Ramp, beyond};
+use crate::geometry::beyond;
 use crate::{Blend, Canvas, Facing, Gain, Ink, Lens, Mipmaps, Value, Vertex};
-use job::{Job, Lane, Lines};
+use job::{Job, Lane};
 use sampler::Sampler;
 use triangle::{Triangle, range};
 
@@ -24,6 +24,16 @@ pub trait Corner {
     fn uv(&self) -> &[I6F10; 2];
     /// What red, green and blue are multiplied by.
     fn light(&self) -> &[U1F7; 3];
+}
+
+/// What a [`Pen`] may expect of the light at every corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Tint {
+    /// Red and blue are the same as green, which is faster.
+    Grey,
+    /// Nothing.
+    Coloured,
 }
 
 /// Draws small opaque triangles, in a third of the time that [`Canvas::paint_smooth`] and the steps
@@ -37,8 +47,6 @@ pub struct Pen<'a> {
     /// The longest side of the box round a triangle that it draws, in pixels.
     most_pixels: u32,
     ink: &'a Ink<'a>,
-    /// Whether the triangle's light is.
-    is_coloured: bool,
     sampler: Sampler<'a>,
     job: Job,
 }
@@ -47,7 +55,13 @@ impl<'a> Pen<'a> {
     /// `None` unless `ink` replaces pixels with an untinted, repeating texture, in RGB565 or 64
     /// colours.
     #[inline(never)]
-    pub fn new(ink: &'a Ink<'a>, facing: Facing, lens: &Lens) -> Option<Self> {
+    pub fn new(
+        ink: &'a Ink<'a>,
+        tint: Tint,
+        facing: Facing,
+        lens: &Lens,
+        canvas: &Canvas,
+    ) -> Option<Self> {
         let brush = ink.brush();
         if (brush.blend, brush.wrap) != (Blend::Replace, Wrap::Repeat)
             || brush.tint.iter().any(|&gain| gain != Gain::ONE)
@@ -58,9 +72,6 @@ impl<'a> Pen<'a> {
         // Across this many pixels, a coordinate of 16 bits drifts by a quarter of a texel at most.
         let size = brush.texture.size();
         let most_pixels = (1 << 14) >> size.width_log2.max(size.height_log2);
-        let mut job = Job::default();
-        job.window = [lens.window().left, lens.window().right]
-            .map(|side| side.clamp(0, Lens::MAX_SIDE.into()) as u32);
         Some(Self {
             triangle: Triangle::default(),
             unwanted_sign: match facing {
@@ -70,9 +81,8 @@ impl<'a> Pen<'a> {
             },
             most_pixels: Triangle::MOST_PIXELS.min(most_pixels),
             ink,
-            is_coloured: false,
-            sampler: Sampler::new(&brush.texture, 0)?,
-            job,
+            sampler: Sampler::new(&brush.texture, 0, tint)?,
+            job: Job::new(lens.window(), [2 * canvas.depth.stride, canvas.line_length])?,
         })
     }
 
@@ -80,7 +90,7 @@ impl<'a> Pen<'a> {
     ///
     /// It declines one that needs clipping, is nearer than 42 units or over 48 pixels across, is a
     /// sliver, shows its perspective, or has light above 1.
-    #[inline(never)]
+    #[inline(always)]
     #[must_use]
     pub fn draw<C: Corner>(
         &mut self,
@@ -104,13 +114,17 @@ impl<'a> Pen<'a> {
         }
         if triangle.pixels > self.most_pixels
             || triangle.is_sliver()
-            || !triangle.sound(vertices)
+            || !triangle.sound(vertices, &mut self.job.lanes[Lane::DEPTH])
             || !triangle.is_flat() && !self.has_few_texels(corners)
         {
             return false;
         }
-        self.outline(vertices);
-        self.share_out(vertices);
+        self.job.outline(vertices, self.triangle.area > 0);
+        let first = vertices[0];
+        self.job.anchor = first.x >> 4;
+        self.triangle.share_out(8 - (first.x & 15), self.job.top as i32 * 16 + 8 - first.y);
+        const _: () = assert!(Triangle::NEARNESS_BITS + Triangle::SHARE_BITS == Lane::DEPTH_BITS);
+        self.triangle.spread(&mut self.job.lanes[Lane::DEPTH]);
         self.spread_texture(corners);
         self.spread_light(corners) && self.fill(canvas)
     }
@@ -119,44 +133,35 @@ impl<'a> Pen<'a> {
     #[inline(never)]
     fn has_few_texels<C: Corner>(&self, corners: &[&C; 3]) -> bool {
         let texels = |axis: usize, side_log2: u8| {
-            let (least, most) = range(coordinates(corners, axis));
-            ((most - least) as u32) << side_log2 >> I6F10::FRAC_NBITS
+            let [a, b, c] = coordinates(corners, axis);
+            range(b - a, c - a) << side_log2 >> I6F10::FRAC_NBITS
         };
         let size = self.ink.brush().texture.size();
         self.triangle.is_flat_for(texels(0, size.width_log2).max(texels(1, size.height_log2)) + 1)
     }
 
-    #[inline(never)]
-    fn outline(&mut self, vertices: &[&Vertex; 3]) {
-        self.job.outline(vertices, self.triangle.area > 0);
-    }
-
-    #[inline(never)]
-    fn share_out(&mut self, vertices: &[&Vertex; 3]) {
-        const _: () = assert!(Triangle::NEARNESS_BITS + Triangle::SHARE_BITS == Lane::DEPTH_BITS);
-        self.triangle.share_out(vertices[0], self.job.top);
-        self.set_lane(Lane::DEPTH, self.triangle.ramp(self.triangle.nearness));
-    }
-
-    #[inline(never)]
+    #[inline(always)]
     fn spread_texture<C: Corner>(&mut self, corners: &[&C; 3]) {
-        const BITS: u32 = I6F10::FRAC_NBITS + Triangle::SHARE_BITS;
-        let [u, v] = [0, 1].map(|axis| self.triangle.ramp(coordinates(corners, axis)));
-        self.set_lane(Lane::UV, Lane::pair(u, v, BITS - Lane::COORDINATE_BITS));
+        let (u, v) = (&mut self.job.lanes[Lane::UV], &mut coordinates(corners, 1));
+        *u = coordinates(corners, 0);
+        self.triangle.spread(u);
+        self.triangle.spread(v);
         if self.ink.has_levels() {
-            let step = |ramp: &Ramp| {
-                (ramp.along.unsigned_abs().max(ramp.across.unsigned_abs()))
-                    .saturating_mul(1 << (Value::FRAC_NBITS - BITS))
-            };
-            self.choose_level(step(&u), step(&v));
+            self.choose_level(v);
         }
+        Lane::pair::<{ UV_BITS - Lane::COORDINATE_BITS }>(&mut self.job.lanes[Lane::UV], v);
     }
 
+    /// U's ramp is still alone in its lane.
     #[inline(never)]
-    fn choose_level(&mut self, u_step: u32, v_step: u32) {
-        let level = self.ink.level_for([u_step, v_step]);
+    fn choose_level(&mut self, v: &[i32; 3]) {
+        let step = |[_, along, across]: &[i32; 3]| {
+            let most = along.unsigned_abs().max(across.unsigned_abs());
+            most.saturating_mul(1 << (Value::FRAC_NBITS - UV_BITS))
+        };
+        let level = self.ink.level_for([step(&self.job.lanes[Lane::UV]), step(v)]);
         if level != self.sampler.level
-            && let Some(sampler) = Sampler::new(&self.ink.brush().texture, level)
+            && let Some(sampler) = Sampler::new(&self.ink.brush().texture, level, self.sampler.tint)
         {
             self.sampler = sampler;
         }
@@ -166,62 +171,53 @@ impl<'a> Pen<'a> {
     ///
     /// Rounding must not take a gain below 0, nor a texel past white. So darkness is raised by a
     /// quarter of a field's step, and 1 stays where it is.
-    #[inline(never)]
+    #[inline(always)]
     fn spread_light<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
         const _: () = assert!(U1F7::FRAC_NBITS + 8 + Triangle::SHARE_BITS == Lane::GREEN_BITS);
-        let green = gains(corners, 1);
-        if !is_dim(green) {
+        let (gains, lane) = (gains(corners, 1), &mut self.job.lanes[Lane::GREEN]);
+        if !is_dim(gains) {
             return false;
         }
-        self.set_lane(Lane::GREEN, self.triangle.ramp(green.map(|gain| 255 * gain + FULL)));
-        self.is_coloured = !corners.iter().all(|corner| {
-            let [red, green, blue] = corner.light();
-            red == green && blue == green
-        });
-        !self.is_coloured || self.spread_red_and_blue(corners)
+        *lane = gains.map(|gain| 255 * gain + FULL);
+        self.triangle.spread(lane);
+        self.job.chequer();
+        self.sampler.tint == Tint::Grey || self.spread_red_and_blue(corners)
     }
 
     #[inline(never)]
     fn spread_red_and_blue<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
         const BITS: u32 = U1F7::FRAC_NBITS + Triangle::SHARE_BITS;
-        let (red, blue) = (gains(corners, 0), gains(corners, 2));
-        let ramp = |gains: [i32; 3]| {
-            let Ramp { origin, along, across } = self.triangle.ramp(gains);
-            let less = |value: i32| value - (value >> 7);
-            Ramp {
-                origin: less(origin) + (1 << (BITS - 7)),
-                along: less(along),
-                across: less(across),
-            }
+        let (blue, red) = (&mut self.job.lanes[Lane::BLUE_RED], &mut gains(corners, 0));
+        *blue = gains(corners, 2);
+        if !is_dim(*red) || !is_dim(*blue) {
+            return false;
+        }
+        // Scaled before they were spread, the steps across a thin triangle would overflow.
+        let spread = |lane: &mut [i32; 3]| {
+            self.triangle.spread(lane);
+            *lane = lane.map(|value| value - (value >> 7));
+            lane[0] += 1 << (BITS - 7);
         };
-        self.set_lane(Lane::BLUE_RED, Lane::pair(ramp(blue), ramp(red), BITS - Lane::NARROW_BITS));
-        is_dim(red) && is_dim(blue)
-    }
-
-    #[inline(always)]
-    fn set_lane(&mut self, lane: usize, ramp: Ramp) {
-        self.job.steps[lane] = [ramp.along, ramp.across];
-        self.job.starts[lane] = self.triangle.at_start(&ramp);
+        spread(red);
+        spread(blue);
+        Lane::pair::<{ BITS - Lane::NARROW_BITS }>(blue, red);
+        true
     }
 
     /// Returns whether the triangle is inside the canvas.
     #[inline(always)]
     fn fill(&mut self, canvas: &mut Canvas) -> bool {
-        let lines = Lines {
-            strides: [2 * canvas.depth.stride, canvas.line_length],
-            depths: zerocopy::transmute_mut!(&mut *canvas.depth.pairs),
-            pixels: canvas.pixels,
-        };
-        if !self.job.fits(&lines) {
+        let depths: &mut [u16] = zerocopy::transmute_mut!(&mut *canvas.depth.pairs);
+        if !self.job.fits(depths, canvas.pixels) {
             return false;
         }
-        #[cfg(all(feature = "interpolator", target_arch = "arm"))]
-        sio::fill(&mut self.job, &self.sampler, self.is_coloured, lines);
-        #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
-        self.job.fill(&self.sampler, self.is_coloured, lines);
+        self.job.fill(&self.sampler, depths, canvas.pixels);
         true
     }
 }
+
+/// The fractional bits of a texture coordinate's ramp.
+const UV_BITS: u32 = I6F10::FRAC_NBITS + Triangle::SHARE_BITS;
 
 /// The bits of a gain of 1.
 const FULL: i32 = U1F7::ONE.to_bits() as i32;

@@ -2,12 +2,15 @@
 
 use luxel_texture::{Raw, Size, Texture};
 
+use super::Tint;
+
 #[derive(Debug)]
 #[repr(C)]
 pub(super) struct Sampler<'t> {
     #[cfg(all(feature = "interpolator", target_arch = "arm"))]
     pub chip: super::sio::Setup,
     pub level: u32,
+    pub tint: Tint,
     #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
     size: Size,
     #[cfg_attr(all(feature = "interpolator", target_arch = "arm"), allow(dead_code))]
@@ -24,7 +27,7 @@ pub(super) enum Texels<'t> {
 impl<'t> Sampler<'t> {
     /// `None` for another format, and for a level that is one texel across.
     #[inline(never)]
-    pub fn new(texture: &Texture<'t>, number: u32) -> Option<Self> {
+    pub fn new(texture: &Texture<'t>, number: u32, tint: Tint) -> Option<Self> {
         let level = texture.level(number as u8);
         let size @ Size { width_log2: 1.., height_log2: 1.. } = level.size() else { return None };
         let all = ..1 << (size.width_log2 + size.height_log2);
@@ -37,8 +40,9 @@ impl<'t> Sampler<'t> {
         };
         Some(Self {
             #[cfg(all(feature = "interpolator", target_arch = "arm"))]
-            chip: super::sio::Setup::new(texels, size),
+            chip: super::sio::Setup::new(texels, size, tint),
             level: number,
+            tint,
             #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
             size,
             texels,

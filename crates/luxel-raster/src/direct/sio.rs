@@ -5,7 +5,8 @@ use core::mem::offset_of;
 
 use luxel_texture::Size;
 
-use super::job::{DITHERS, Job, Lane, Lines, RED_AND_BLUE};
+use super::Tint;
+use super::job::{DITHERS, Job, Lane, RED_AND_BLUE};
 use super::sampler::{Sampler, Texels};
 use crate::interpolator::{INTERPOLATORS, control};
 
@@ -17,13 +18,12 @@ pub(super) struct Setup {
     texels: usize,
     controls: [u32; 2],
     palette: usize,
-    /// For grey light and for coloured.
-    loops: [unsafe extern "C" fn(&mut Job, &Setup, &Start); 2],
+    run: unsafe extern "C" fn(&mut Job, &Setup, depths: *mut u16, pixels: *mut u16),
 }
 
 impl Setup {
     #[inline(always)]
-    pub fn new(texels: Texels, size: Size) -> Self {
+    pub fn new(texels: Texels, size: Size, tint: Tint) -> Self {
         /// Makes the second lane read the first's accumulator.
         const CROSS_INPUT: u32 = 1 << 16;
         let (texels, unit, palette, loops) = match texels {
@@ -40,53 +40,56 @@ impl Setup {
         let (width, height) = (u32::from(size.width_log2), u32::from(size.height_log2));
         let lane = |end: u32, side: u32, low: u32| control(end - side - low, low, low + side - 1);
         let controls = [lane(16, width, unit), lane(32, height, unit + width) + CROSS_INPUT];
-        Self { texels, controls, palette, loops }
+        Self { texels, controls, palette, run: loops[usize::from(tint == Tint::Coloured)] }
     }
 }
 
-/// The [`Lines`], as the loop reads them.
-#[repr(C)]
-struct Start {
-    stride_bytes: [usize; 2],
-    depths: *mut u16,
-    pixels: *mut u16,
+impl Job {
+    /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
+    #[inline(always)]
+    pub fn fill(&mut self, sampler: &Sampler, depths: &mut [u16], pixels: &mut [u16]) {
+        // SAFETY: the loop keeps to the job's window and lines, which fit. The controls keep
+        // addresses inside the level that the sampler borrows, and offsets are masked to the
+        // palette. The `interpolator` feature gives this crate the interpolators.
+        unsafe { (sampler.chip.run)(self, &sampler.chip, depths.as_mut_ptr(), pixels.as_mut_ptr()) }
+    }
 }
 
-/// The job must [`fit`](Job::fits) the lines.
-#[inline(always)]
-pub(super) fn fill(job: &mut Job, sampler: &Sampler, is_coloured: bool, lines: Lines) {
-    let start = &Start {
-        stride_bytes: lines.strides.map(|stride| 2 * stride),
-        depths: lines.depths.as_mut_ptr(),
-        pixels: lines.pixels.as_mut_ptr(),
-    };
-    // SAFETY: the loop keeps to the job's window and lines, which fit.
-    // The controls keep addresses inside the level that the sampler borrows, and offsets
-    // are masked to the palette. The `interpolator` feature gives this crate the interpolators.
-    unsafe { sampler.chip.loops[usize::from(is_coloured)](job, &sampler.chip, start) }
-}
+const _: () =
+    assert!(offset_of!(Job, lanes) == 24 && offset_of!(Job, top) == 76 && size_of::<Job>() == 108);
 
-const _: () = assert!(offset_of!(Job, steps) == 24 && offset_of!(Job, top) == 72);
-
-/// Adds the product of two low registers and a dither. The sum replaces the first.
+/// Adds the product of two low registers to a third. The sum replaces the first.
 #[rustfmt::skip]
-macro_rules! dithered_product {
-    ($into:literal, $factor:literal, $dither:literal) => {
+macro_rules! multiply_add {
+    ($into:literal, $factor:literal, $term:literal) => {
         concat!(
-            ".if {m33}\n mla ", $into, ", ", $into, ", ", $factor, ", ", $dither, "\n",
-            ".else\n muls ", $into, ", ", $factor, ", ", $into, "\n add ", $into, ", ", $dither, "\n",
+            ".if {m33}\n mla ", $into, ", ", $into, ", ", $factor, ", ", $term, "\n",
+            ".else\n muls ", $into, ", ", $factor, ", ", $into, "\n add ", $into, ", ", $term, "\n",
             ".endif\n",
         )
     };
 }
 
+/// Gives the base at this offset a lane's step, and a register its value at pixel 0. `r0` is the job
+/// and `r1` its anchor.
+#[rustfmt::skip]
+macro_rules! enter_lane {
+    ($lane:literal, $base:literal, $start:literal) => {
+        concat!(
+            "ldr r4, [r0, #", $lane, "]\n ldr r5, [r0, #", $lane, " + 4]\n str r5, [r7, #", $base, "]\n",
+            "muls r5, r1, r5\n subs r4, r5\n mov ", $start, ", r4",
+        )
+    };
+}
+
 /// Gives the accumulator at this offset a lane's value at the pixel `r0`, and moves the lane down.
+/// It leaves the value in `r2`.
 #[rustfmt::skip]
 macro_rules! start_lane {
     ($start:literal, $accumulator:literal) => {
         concat!(
-            "ldm r6!, {{r1, r2}}\n", dithered_product!("r1", "r0", $start),
-            "str r1, [r7, #", $accumulator, "]\n add ", $start, ", r2",
+            "ldm r6!, {{r1-r3}}\n", multiply_add!("r2", "r0", $start),
+            "str r2, [r7, #", $accumulator, "]\n add ", $start, ", r3",
         )
     };
 }
@@ -105,18 +108,18 @@ macro_rules! pixel {
             "lsrs r1, r1, #16\n",
 
             ".if {coloured}\n",
-            "movs r3, #0x3f\n lsls r3, r3, #5\n ands r3, r2\n", dithered_product!("r1", "r3", $dither),
+            "movs r3, #0x3f\n lsls r3, r3, #5\n ands r3, r2\n", multiply_add!("r1", "r3", $dither),
             // The texel moves to the upper half, and the pixel gathers in the lower.
             "lsrs r1, r1, #17\n lsls r1, r1, #5\n lsls r2, r2, #16\n orrs r2, r1\n",
-            "lsrs r3, r2, #27\n lsls r3, r3, #2\n lsrs r1, r6, #16\n", dithered_product!("r1", "r3", $dither),
+            "lsrs r3, r2, #27\n lsls r3, r3, #2\n lsrs r1, r6, #16\n", multiply_add!("r1", "r3", $dither),
             "lsrs r1, r1, #17\n lsls r1, r1, #11\n",
             "lsls r3, r2, #11\n orrs r2, r1\n lsrs r3, r3, #27\n lsls r3, r3, #2\n uxth r1, r6\n",
-            dithered_product!("r1", "r3", $dither),
+            multiply_add!("r1", "r3", $dither),
             "lsrs r3, r1, #17\n orrs r3, r2\n",
             ".else\n",
             ".if {m33}\n and r3, r2, r6\n .else\n movs r3, r2\n ands r3, r6\n .endif\n",
-            "subs r2, r3\n", dithered_product!("r2", "r1", $dither),
-            "adds r1, #32\n lsrs r1, r1, #6\n", dithered_product!("r3", "r1", $dither),
+            "subs r2, r3\n", multiply_add!("r2", "r1", $dither),
+            "adds r1, #32\n lsrs r1, r1, #6\n", multiply_add!("r3", "r1", $dither),
             "lsrs r3, r3, #6\n lsrs r2, r2, #17\n",
             ".if {m33}\n bfi r3, r2, #5, #6\n .else\n ands r3, r6\n lsls r2, r2, #5\n orrs r3, r2\n .endif\n",
             ".endif\n",
@@ -138,54 +141,52 @@ macro_rules! pixel {
 /// and `r6`'s step.
 #[rustfmt::skip]
 #[unsafe(naked)]
-unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job, setup: &Setup, start: &Start) {
+unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job, setup: &Setup, depths: *mut u16, pixels: *mut u16) {
     core::arch::naked_asm!(
         ".if {m33}", "push {{r4-r11, lr}}", ".else",
         "push {{r4-r7, lr}}", "mov r4, r8", "mov r5, r9", "mov r6, r10", "mov r7, r11", "push {{r4-r7}}",
         ".endif",
         "ldr r7, ={interpolators}",
-        "ldm r1, {{r1, r3, r4, r5}}", "str r1, [r7, #0x10]", "str r3, [r7, #0x2c]", "str r4, [r7, #0x30]",
-        ".if {coloured}", "ldr r6, [r0, #48]", ".endif",
-        "push {{r0, r5, r6}}",
+        "ldm r1, {{r1, r4, r5, r6}}", "str r1, [r7, #0x10]", "str r4, [r7, #0x2c]", "str r5, [r7, #0x30]",
         "ldr r1, ={depth_control}", "str r1, [r7, #0x6c]", "ldr r1, ={green_control}", "str r1, [r7, #0x70]",
         "movs r1, #0", "str r1, [r7, #0x50]",
-        "ldr r1, [r0, #24]", "str r1, [r7, #0x08]",
-        "ldr r1, [r0, #32]", "str r1, [r7, #0x48]",
-        "ldr r1, [r0, #40]", "str r1, [r7, #0x4c]",
-        "adds r0, #56", "ldm r0, {{r0, r1, r3-r6}}", "mov r8, r0", "mov r9, r1", "mov lr, r3",
-        // Each line starts by swapping the dithers and stepping the pointers.
-        "ldr r0, ={low_dither}", "ldr r1, ={high_dither}", "mov r10, r0", "mov r11, r1",
-        "lsrs r3, r5, #1", "bcs 3f", "mov r10, r1", "mov r11, r0",
-        "3: subs r3, r5, #1", "ldm r2!, {{r0, r1, r4, r5}}",
-        "muls r6, r1, r6", "adds r6, r5", "push {{r0, r1, r6}}",
-        "muls r0, r3, r0", "adds r4, r0", "muls r1, r3, r1", "adds r5, r1",
+        "ldr r1, [r0, #72]",
+        ".if {coloured}",
+        "ldr r4, [r0, #64]", "push {{r4}}", "muls r4, r1, r4", "ldr r5, [r0, #60]", "subs r5, r4", "str r5, [r0, #60]",
+        ".endif",
+        ".if {palette} || {coloured}", "push {{r0, r6}}", ".else", "push {{r0}}", ".endif",
+        enter_lane!("24", "0x08", "r8"), enter_lane!("36", "0x48", "r9"), enter_lane!("48", "0x4c", "lr"),
+        "ldr r4, ={low_dither}", "ldr r5, ={high_dither}", "mov r10, r4", "mov r11, r5",
+        // Each line starts by stepping the pointers.
+        "ldr r6, [r0, #76]", "subs r6, #1",
+        "ldr r4, [r0, #100]", "ldr r5, [r0, #104]", "lsls r4, r4, #1", "lsls r5, r5, #1",
+        "ldr r1, [r0, #80]", "muls r1, r5, r1", "adds r1, r3", "push {{r1}}", "push {{r4, r5}}",
+        "muls r4, r6, r4", "adds r4, r2", "muls r5, r6, r5", "adds r5, r3",
 
         // A line.
         "2:",
         ".if {m33}", "ldm sp, {{r1-r3, r6}}", ".else", "mov r1, sp", "ldm r1, {{r1-r3, r6}}", ".endif",
         "adds r4, r1", "adds r5, r2", "cmp r5, r3", "beq 8f",
         "25: ldm r6!, {{r0-r3}}", "adds r0, r2", "adds r1, r3", "subs r6, #8", "stm r6!, {{r0, r1}}",
-        "mov r0, r10", "mov r10, r11", "mov r11, r0",
         "asrs r0, r2, #16", "asrs r3, r3, #16",
         "ldm r6!, {{r1, r2}}", "cmp r0, r1", "blt 20f",
         "21: cmp r3, r2", "bgt 22f",
-        "23:",
+        "23: lsls r3, r3, #1", "mov r12, r3",
         start_lane!("r8", "0x00"), start_lane!("r9", "0x40"), start_lane!("lr", "0x44"),
-        "lsls r3, r3, #1", "mov r12, r3",
         ".if {coloured}",
-        "ldm r6!, {{r1, r2}}", "ldr r3, [r6, #12]", "adds r2, r3", "str r2, [r6, #12]",
-        "muls r1, r0, r1", "adds r6, r1, r3",
+        "ldr r1, [r6]", "ldr r3, [r6, #8]", "adds r3, r1", "str r3, [r6]",
+        "ldr r6, [r6, #4]", "muls r6, r0, r6", "adds r6, r1",
         ".elseif {m33}", "movw r6, #{red_and_blue}",
         ".else", "ldr r6, ={red_and_blue}",
         ".endif",
         "lsls r0, r0, #1", "cmp r0, r12", "bge 2b",
-        "lsrs r1, r0, #2", "bcs 4f",
+        "lsrs r2, r2, #1", "bcs 4f",
         ".if {coloured}",
         // This loop is too long for a conditional branch to cross.
         "b 3f", "24: b 2b", "20: movs r0, r1", "b 21b", "22: movs r3, r2", "b 23b", "8: b 8f",
         ".endif",
 
-        // An even pixel, and an odd one.
+        // A pixel with each dither.
         "3:", pixel!("r10", "30", "31"), ".if {coloured}", "beq 24b", ".else", "beq 2b", ".endif",
         "4:", pixel!("r11", "40", "41"), "bne 3b",
         ".if {m33}", "beq 2b", ".else", "b 2b", ".endif",
@@ -195,12 +196,12 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         ".if !{coloured}", "20: movs r0, r1", "b 21b", "22: movs r3, r2", "b 23b", ".endif",
 
         // An edge ends. Unless this is the bottom, the bend takes its place.
-        "8: movs r0, r6", "adds r0, #76", "ldm r0!, {{r1, r3}}", "subs r3, r3, r1", "beq 9f",
-        "adds r1, r3", "str r1, [r6, #76]", "muls r3, r2, r3", "adds r3, r5", "str r3, [sp, #8]",
+        "8: movs r0, r6", "adds r0, #80", "ldm r0!, {{r1, r3}}", "subs r3, r3, r1", "beq 9f",
+        "adds r1, r3", "str r1, [r6, #80]", "muls r3, r2, r3", "adds r3, r5", "str r3, [sp, #8]",
         "ldm r0, {{r0-r2}}", "lsls r0, r0, #2", "adds r0, r6", "str r1, [r0]", "str r2, [r0, #8]",
         "b 25b",
 
-        "9: add sp, #24",
+        "9: add sp, #16 + 4 * (({palette} | {coloured}) + {coloured})",
         ".if {m33}", "pop {{r4-r11, pc}}", ".else",
         "pop {{r4-r7}}", "mov r8, r4", "mov r9, r5", "mov r10, r6", "mov r11, r7", "pop {{r4-r7, pc}}",
         ".endif",

@@ -10,6 +10,9 @@ use crate::{Mesh, MeshVertex};
 /// How many vertices are remembered. Each has one place, by its index.
 const CACHED: usize = 64;
 
+/// The places for corners that want the same one.
+const PAST_CACHE: [usize; 3] = [CACHED, CACHED + 1, CACHED + 2];
+
 #[inline(always)]
 fn place_of(index: usize) -> u8 {
     (index % CACHED) as u8
@@ -80,41 +83,30 @@ impl<'a, 'p, 't> MeshDrawing<'a, 'p, 't> {
     /// Returns the sides that the vertex is outside of.
     #[inline(always)]
     fn place(&mut self, place: u8, index: usize) -> u16 {
-        let Batch { transform, outliner, lens, .. } = &mut self.batch;
-        let (vertex, position) = (outliner.vertex(place), &self.vertices[index].position);
-        vertex.place(transform.apply(&position.map(LocalLength::to_bits)), lens);
-        vertex.outside()
+        self.batch.transform(place, &self.vertices[index].position.map(LocalLength::to_bits));
+        self.batch.outliner.placed(place).outside()
     }
 
     #[inline(never)]
     fn draw_triangle(&mut self, triangle: &[u16; 3]) {
-        let indices = triangle.map(usize::from);
-        let places @ [a, b, c] = indices.map(place_of);
+        let mut places @ [a, b, c] = triangle.map(|index| place_of(index.into()).into());
         if a == b || b == c || c == a {
-            return self.draw_past_cache(triangle);
+            self.place_past_cache(triangle);
+            places = PAST_CACHE;
         }
-        self.draw_placed(places, triangle);
-    }
-
-    /// For corners that want the same place.
-    #[cold]
-    #[inline(never)]
-    fn draw_past_cache(&mut self, triangle: &[u16; 3]) {
-        let places = [0, 1, 2].map(|corner| CACHED as u8 + corner);
-        for (place, &index) in places.into_iter().zip(triangle) {
-            let position = self.vertices[usize::from(index)].position;
-            self.batch.transform(place, &position.map(LocalLength::to_bits));
-        }
-        self.draw_placed(places, triangle);
-    }
-
-    #[inline(always)]
-    fn draw_placed(&mut self, places: [u8; 3], triangle: &[u16; 3]) {
         let Batch { outliner, target, .. } = &mut self.batch;
-        let placed = &places.map(|place| outliner.placed(place));
+        let placed = &places.map(|place: usize| outliner.placed(place as u8));
         let corners = &triangle.map(|index| &self.vertices[usize::from(index)]);
         if !self.pen.as_mut().is_some_and(|pen| pen.draw(&mut target.canvas, placed, corners)) {
-            self.draw_in_spans(places[0], places[1], places[2], triangle);
+            self.draw_in_spans(places[0] as u8, places[1] as u8, places[2] as u8, triangle);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn place_past_cache(&mut self, triangle: &[u16; 3]) {
+        for (place, &index) in PAST_CACHE.into_iter().zip(triangle) {
+            self.place(place as u8, index.into());
         }
     }
 

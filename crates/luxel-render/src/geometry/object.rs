@@ -63,7 +63,9 @@ impl Band<'_, '_> {
             purpose: Purpose::Opaque,
         };
         let painter = &MeshPainter::new(self.scene, mesh, owner);
-        let mut pen = painter.pen(batch.facing).filter(|_| batch.target.mask == Mask::None);
+        let mut pen = painter
+            .pen(batch.facing, &batch.target.canvas)
+            .filter(|_| batch.target.mask == Mask::None);
         let mut drawing = MeshDrawing::new(batch, mesh, painter, pen.as_mut());
         for (bounds, triangles) in
             mesh.bounds.iter().zip(mesh.triangles.chunks(mesh.triangles_per_box))

@@ -28,12 +28,12 @@ impl<'a> MeshPainter<'a> {
     }
 
     /// What draws its small triangles, if their corners alone decide their colours.
-    pub fn pen(&self, facing: Facing) -> Option<Pen<'_>> {
+    pub fn pen(&self, facing: Facing, canvas: &Canvas) -> Option<Pen<'_>> {
         let scene = self.scene;
         let is_plain = self.mesh.light == MeshLight::Vertices
             && scene.pack.about.atmosphere == 0
             && scene.frame.settings.inspect.is_none();
-        is_plain.then(|| Pen::new(&self.ink, facing, &scene.view.lens))?
+        is_plain.then(|| Pen::new(&self.ink, self.mesh.tint, facing, &scene.view.lens, canvas))?
     }
 
     #[inline(always)]
