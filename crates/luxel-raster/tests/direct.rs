@@ -87,7 +87,7 @@ fn draw_over(under: u16, triangles: &[(Way, [Point; 3])], facing: Facing) -> Opt
         if let Way::Pen(tint) = *way {
             let mut pen = Pen::new(ink, tint, facing, lens, canvas).unwrap();
             let vertices = &[0, 1, 2].map(|index| outliner.placed(index));
-            pen.draw(canvas, vertices, &points.each_ref()).then_some(())?;
+            pen.draw(canvas, vertices, |index| &points[index]).then_some(())?;
         } else if let Some(outline) = &outliner.outline(&[0, 1, 2], facing, lens) {
             draw_spans(canvas, ink, outline, &outline.mapping([0, 1, 2], lens), points);
         }

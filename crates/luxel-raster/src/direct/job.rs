@@ -1,35 +1,8 @@
 //! What the direct kernel is given, and its definition.
 
-use super::triangle::rounded;
+use super::lanes::Lanes;
 use crate::geometry::crossing;
 use crate::{Rect, Vertex};
-
-/// The numbers and formats of the words that change evenly from pixel to pixel.
-pub(super) enum Lane {}
-
-impl Lane {
-    /// U in the lower half and V in the upper, in repeats.
-    pub const UV: usize = 0;
-    pub const COORDINATE_BITS: u32 = 16;
-    /// Nearness, as it is stored.
-    pub const DEPTH: usize = 1;
-    pub const DEPTH_BITS: u32 = 17;
-    /// Green's gain, which in grey light is every channel's.
-    pub const GREEN: usize = 2;
-    pub const GREEN_BITS: u32 = 30;
-    /// In coloured light, blue's gain in the lower half and red's in the upper.
-    pub const BLUE_RED: usize = 3;
-    pub const NARROW_BITS: u32 = 15;
-
-    /// Puts `upper` in the upper halves of `lower`. Both lose `FEWER` fractional bits.
-    #[cfg_attr(target_has_atomic = "32", inline(always))]
-    #[cfg_attr(not(target_has_atomic = "32"), inline(never))]
-    pub fn pair<const FEWER: u32>(lower: &mut [i32; 3], upper: &[i32; 3]) {
-        for (lower, upper) in lower.iter_mut().zip(upper) {
-            *lower = rounded(*lower, FEWER).wrapping_add(rounded(*upper, FEWER) << 16);
-        }
-    }
-}
 
 /// Red's and blue's fields, which one multiplication can light with a gain of six fractional bits.
 pub(super) const RED_AND_BLUE: u32 = 0xf81f;
@@ -47,9 +20,8 @@ pub(super) struct Job {
     edges: [i32; 2],
     /// The first pixel of a line that may be drawn, and the end.
     window: [i32; 2],
-    /// Each lane at the pixel `anchor` of the top line, then what it gains from one pixel to the
-    /// next, and from one line to the next.
-    pub lanes: [[i32; 3]; 4],
+    /// They count from the pixel `anchor` of the top line.
+    pub lanes: Lanes,
     pub anchor: i32,
     /// The lines of the corners, in order. At the middle one, an edge gives way to the `bend`.
     pub top: usize,
@@ -101,14 +73,6 @@ impl Job {
         }
     }
 
-    /// Makes the lowest bit of green's lane change from each pixel to the next, to choose its dither.
-    #[inline(always)]
-    pub fn chequer(&mut self) {
-        let [origin, along, across] = self.lanes[Lane::GREEN];
-        let is_odd = (self.anchor + self.top as i32) & 1;
-        self.lanes[Lane::GREEN] = [origin & !1 | is_odd, along | 1, across | 1];
-    }
-
     /// Whether its lines are among these.
     #[inline(always)]
     pub fn fits(&self, depths: &[u16], pixels: &[u16]) -> bool {
@@ -136,18 +100,18 @@ impl Job {
                 (&mut depths[line * strides[0]..], &mut pixels[line * strides[1]..]);
             for x in start.max(self.window[0])..end.min(self.window[1]) {
                 let value = |lane: usize| {
-                    let [origin, along, across] = self.lanes[lane];
+                    let [origin, along, across] = self.lanes.0[lane];
                     let down = (line - self.top) as i32;
                     crate::geometry::Ramp { origin, along, across }.at(x - self.anchor, down) as u32
                 };
-                let (x, depth) = (x as usize, (value(Lane::DEPTH) >> Lane::DEPTH_BITS) as u16);
+                let (x, depth) = (x as usize, (value(Lanes::DEPTH) >> Lanes::DEPTH_BITS) as u16);
                 if depth > depths[x] {
                     depths[x] = depth;
                     pixels[x] = lit(
-                        sampler.texel(value(Lane::UV)).into(),
-                        value(Lane::GREEN) >> (Lane::GREEN_BITS - 12) & 0x1fff,
-                        (sampler.tint == super::Tint::Coloured).then(|| value(Lane::BLUE_RED)),
-                        DITHERS[value(Lane::GREEN) as usize % 2],
+                        sampler.texel(value(Lanes::UV)).into(),
+                        value(Lanes::GREEN) >> (Lanes::GREEN_BITS - 12) & 0x1fff,
+                        (sampler.tint == super::Tint::Coloured).then(|| value(Lanes::BLUE_RED)),
+                        DITHERS[value(Lanes::GREEN) as usize % 2],
                     );
                 }
             }

@@ -2,8 +2,12 @@
 //!
 //! Spans, strips and cells cost more to set up than such a triangle costs to fill. Here
 //! perspective is ignored, and one loop tests depth, reads a texel and lights it.
+//!
+//! The steps of setting up are inlined for every core but a Cortex-M0+, which has no atomics and
+//! too few registers to gain by it.
 
 mod job;
+mod lanes;
 mod sampler;
 #[cfg(all(feature = "interpolator", target_arch = "arm"))]
 mod sio;
@@ -13,10 +17,11 @@ use fixed::types::{I6F10, U1F7};
 use luxel_texture::Wrap;
 
 use crate::geometry::beyond;
-use crate::{Blend, Canvas, Facing, Gain, Ink, Lens, Mipmaps, Value, Vertex};
-use job::{Job, Lane};
+use crate::{Blend, Canvas, Facing, Gain, Ink, Lens, Mipmaps, Vertex};
+use job::Job;
+use lanes::Lanes;
 use sampler::Sampler;
-use triangle::{Triangle, range};
+use triangle::Triangle;
 
 /// What a [`Pen`] reads at a triangle's corner.
 pub trait Corner {
@@ -36,7 +41,7 @@ pub enum Tint {
     Coloured,
 }
 
-/// Draws small opaque triangles, in a third of the time that [`Canvas::paint_smooth`] and the steps
+/// Draws small opaque triangles, in under half the time that [`Canvas::paint_smooth`] and the steps
 /// before it take. It covers the same pixels, and the two can share a depth buffer.
 #[derive(Debug)]
 #[repr(C)] // What is read most comes first, where one instruction reaches it.
@@ -53,7 +58,8 @@ pub struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     /// `None` unless `ink` replaces pixels with an untinted, repeating texture, in RGB565 or 64
-    /// colours.
+    /// colours, and the lens's window is inside the lines of `canvas`. It draws on canvases
+    /// of that size.
     #[inline(never)]
     pub fn new(
         ink: &'a Ink<'a>,
@@ -87,16 +93,17 @@ impl<'a> Pen<'a> {
     }
 
     /// Draws whatever shows of a triangle, or else returns `false` and leaves the canvas alone.
+    /// `corner` is given 0, 1 or 2, and is called only if some of the triangle may show.
     ///
     /// It declines one that needs clipping, is nearer than 42 units or over 48 pixels across, is a
     /// sliver, shows its perspective, or has light above 1.
     #[inline(always)]
     #[must_use]
-    pub fn draw<C: Corner>(
+    pub fn draw<'c, C: Corner + 'c>(
         &mut self,
         canvas: &mut Canvas,
         vertices: &[&Vertex; 3],
-        corners: &[&C; 3],
+        corner: impl Fn(usize) -> &'c C + Copy,
     ) -> bool {
         let [a, b, c] = vertices.map(|vertex| vertex.code);
         let (all, any) = (a & b & c, a | b | c);
@@ -107,101 +114,51 @@ impl<'a> Pen<'a> {
             // It is outside the window, or lies between two lines.
             return true;
         }
-        let triangle = &mut self.triangle;
+        let Self { triangle, job, .. } = self;
         triangle.measure(vertices);
         if triangle.area == 0 || triangle.area * self.unwanted_sign > 0 {
             return true;
         }
         if triangle.pixels > self.most_pixels
             || triangle.is_sliver()
-            || !triangle.sound(vertices, &mut self.job.lanes[Lane::DEPTH])
-            || !triangle.is_flat() && !self.has_few_texels(corners)
+            || !triangle.sound(vertices, &mut job.lanes.0[Lanes::DEPTH])
+            || !job.lanes.take(0, corner(0))
+            || !job.lanes.take(1, corner(1))
+            || !job.lanes.take(2, corner(2))
+            || !triangle.is_flat() && !self.has_few_texels()
         {
             return false;
         }
-        self.job.outline(vertices, self.triangle.area > 0);
-        let first = vertices[0];
-        self.job.anchor = first.x >> 4;
-        self.triangle.share_out(8 - (first.x & 15), self.job.top as i32 * 16 + 8 - first.y);
-        const _: () = assert!(Triangle::NEARNESS_BITS + Triangle::SHARE_BITS == Lane::DEPTH_BITS);
-        self.triangle.spread(&mut self.job.lanes[Lane::DEPTH]);
-        self.spread_texture(corners);
-        self.spread_light(corners) && self.fill(canvas)
+        let (Self { triangle, job, .. }, first) = (&mut *self, vertices[0]);
+        job.outline(vertices, triangle.area > 0);
+        job.anchor = first.x >> 4;
+        triangle.share_out(8 - (first.x & 15), job.top as i32 * 16 + 8 - first.y);
+        job.lanes.spread(triangle);
+        if self.ink.has_levels() {
+            self.choose_level();
+        }
+        let Self { triangle, job, sampler, .. } = self;
+        job.lanes.finish(job.anchor + job.top as i32);
+        (sampler.tint == Tint::Grey
+            || job.lanes.add_colour(triangle, [corner(0), corner(1), corner(2)]))
+            && self.fill(canvas)
     }
 
     /// Whether the texture is so magnified that perspective hardly moves it.
     #[inline(never)]
-    fn has_few_texels<C: Corner>(&self, corners: &[&C; 3]) -> bool {
-        let texels = |axis: usize, side_log2: u8| {
-            let [a, b, c] = coordinates(corners, axis);
-            range(b - a, c - a) << side_log2 >> I6F10::FRAC_NBITS
-        };
+    fn has_few_texels(&self) -> bool {
         let size = self.ink.brush().texture.size();
-        self.triangle.is_flat_for(texels(0, size.width_log2).max(texels(1, size.height_log2)) + 1)
+        self.triangle.is_flat_for(self.job.lanes.texels(size.width_log2, size.height_log2))
     }
 
-    #[inline(always)]
-    fn spread_texture<C: Corner>(&mut self, corners: &[&C; 3]) {
-        let (u, v) = (&mut self.job.lanes[Lane::UV], &mut coordinates(corners, 1));
-        *u = coordinates(corners, 0);
-        self.triangle.spread(u);
-        self.triangle.spread(v);
-        if self.ink.has_levels() {
-            self.choose_level(v);
-        }
-        Lane::pair::<{ UV_BITS - Lane::COORDINATE_BITS }>(&mut self.job.lanes[Lane::UV], v);
-    }
-
-    /// U's ramp is still alone in its lane.
     #[inline(never)]
-    fn choose_level(&mut self, v: &[i32; 3]) {
-        let step = |[_, along, across]: &[i32; 3]| {
-            let most = along.unsigned_abs().max(across.unsigned_abs());
-            most.saturating_mul(1 << (Value::FRAC_NBITS - UV_BITS))
-        };
-        let level = self.ink.level_for([step(&self.job.lanes[Lane::UV]), step(v)]);
+    fn choose_level(&mut self) {
+        let level = self.ink.level_for(self.job.lanes.uv_steps());
         if level != self.sampler.level
             && let Some(sampler) = Sampler::new(&self.ink.brush().texture, level, self.sampler.tint)
         {
             self.sampler = sampler;
         }
-    }
-
-    /// Returns whether the light is at most 1.
-    ///
-    /// Rounding must not take a gain below 0, nor a texel past white. So darkness is raised by a
-    /// quarter of a field's step, and 1 stays where it is.
-    #[inline(always)]
-    fn spread_light<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
-        const _: () = assert!(U1F7::FRAC_NBITS + 8 + Triangle::SHARE_BITS == Lane::GREEN_BITS);
-        let (gains, lane) = (gains(corners, 1), &mut self.job.lanes[Lane::GREEN]);
-        if !is_dim(gains) {
-            return false;
-        }
-        *lane = gains.map(|gain| 255 * gain + FULL);
-        self.triangle.spread(lane);
-        self.job.chequer();
-        self.sampler.tint == Tint::Grey || self.spread_red_and_blue(corners)
-    }
-
-    #[inline(never)]
-    fn spread_red_and_blue<C: Corner>(&mut self, corners: &[&C; 3]) -> bool {
-        const BITS: u32 = U1F7::FRAC_NBITS + Triangle::SHARE_BITS;
-        let (blue, red) = (&mut self.job.lanes[Lane::BLUE_RED], &mut gains(corners, 0));
-        *blue = gains(corners, 2);
-        if !is_dim(*red) || !is_dim(*blue) {
-            return false;
-        }
-        // Scaled before they were spread, the steps across a thin triangle would overflow.
-        let spread = |lane: &mut [i32; 3]| {
-            self.triangle.spread(lane);
-            *lane = lane.map(|value| value - (value >> 7));
-            lane[0] += 1 << (BITS - 7);
-        };
-        spread(red);
-        spread(blue);
-        Lane::pair::<{ BITS - Lane::NARROW_BITS }>(blue, red);
-        true
     }
 
     /// Returns whether the triangle is inside the canvas.
@@ -214,25 +171,4 @@ impl<'a> Pen<'a> {
         self.job.fill(&self.sampler, depths, canvas.pixels);
         true
     }
-}
-
-/// The fractional bits of a texture coordinate's ramp.
-const UV_BITS: u32 = I6F10::FRAC_NBITS + Triangle::SHARE_BITS;
-
-/// The bits of a gain of 1.
-const FULL: i32 = U1F7::ONE.to_bits() as i32;
-
-#[inline(always)]
-fn is_dim([a, b, c]: [i32; 3]) -> bool {
-    a <= FULL && b <= FULL && c <= FULL
-}
-
-#[inline(always)]
-fn coordinates<C: Corner>(corners: &[&C; 3], axis: usize) -> [i32; 3] {
-    corners.map(|corner| corner.uv()[axis].to_bits().into())
-}
-
-#[inline(always)]
-fn gains<C: Corner>(corners: &[&C; 3], channel: usize) -> [i32; 3] {
-    corners.map(|corner| corner.light()[channel].to_bits().into())
 }

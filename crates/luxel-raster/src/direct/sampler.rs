@@ -13,6 +13,7 @@ pub(super) struct Sampler<'t> {
     pub tint: Tint,
     #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
     size: Size,
+    /// The chips' loops read them by address, and need only the borrow.
     #[cfg_attr(all(feature = "interpolator", target_arch = "arm"), allow(dead_code))]
     texels: Texels<'t>,
 }
@@ -49,7 +50,7 @@ impl<'t> Sampler<'t> {
         })
     }
 
-    /// The RGB565 at a value of [`Lane::UV`](super::job::Lane::UV).
+    /// The RGB565 at a value of [`Lanes::UV`](super::lanes::Lanes::UV).
     #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
     #[inline(always)]
     pub fn texel(&self, uv: u32) -> u16 {

@@ -6,7 +6,8 @@ use core::mem::offset_of;
 use luxel_texture::Size;
 
 use super::Tint;
-use super::job::{DITHERS, Job, Lane, RED_AND_BLUE};
+use super::job::{DITHERS, Job, RED_AND_BLUE};
+use super::lanes::Lanes;
 use super::sampler::{Sampler, Texels};
 use crate::interpolator::{INTERPOLATORS, control};
 
@@ -210,8 +211,8 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         coloured = const COLOURED,
         m33 = const cfg!(target_has_atomic = "32") as u32,
         interpolators = const INTERPOLATORS,
-        depth_control = const control(Lane::DEPTH_BITS, 0, 14),
-        green_control = const control(Lane::GREEN_BITS - 12 - 16, 16, 28),
+        depth_control = const control(Lanes::DEPTH_BITS, 0, 14),
+        green_control = const control(Lanes::GREEN_BITS - 12 - 16, 16, 28),
         low_dither = const DITHERS[0],
         high_dither = const DITHERS[1],
         red_and_blue = const RED_AND_BLUE,

@@ -6,8 +6,7 @@ use crate::Vertex;
 use crate::geometry::{Ramp, weighted};
 use crate::visibility::{KNEE, UNSTORED_BITS};
 
-/// Each method fills in some of it, in their order. Those that are not inlined have few values
-/// alive at once, so that a Cortex-M0+ can keep them in registers.
+/// Each method fills in some of it, in their order.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(super) struct Triangle {
@@ -99,8 +98,7 @@ impl Triangle {
 
     /// Turns the values at its corners into the origin, the step along and the step across of
     /// their ramp.
-    #[cfg_attr(target_has_atomic = "32", inline(always))]
-    #[cfg_attr(not(target_has_atomic = "32"), inline(never))]
+    #[inline(always)]
     pub fn spread(&self, values: &mut [i32; 3]) {
         let ([a, b, c], [second, third]) = (*values, &self.shares);
         let rises = [b - a, c - a];

@@ -1,10 +1,11 @@
 //! Taking a mesh's triangles to the target, and placing each vertex about once.
 
 use luxel_pack::LocalLength;
-use luxel_raster::Pen;
+use luxel_raster::{Lens, Pen, Vertex};
 
 use super::polygon::Batch;
 use crate::shading::MeshPainter;
+use crate::view::Transform;
 use crate::{Mesh, MeshVertex};
 
 /// How many vertices are remembered. Each has one place, by its index.
@@ -13,9 +14,11 @@ const CACHED: usize = 64;
 /// The places for corners that want the same one.
 const PAST_CACHE: [usize; 3] = [CACHED, CACHED + 1, CACHED + 2];
 
+/// `None` if two corners want the same one.
 #[inline(always)]
-fn place_of(index: usize) -> u8 {
-    (index % CACHED) as u8
+fn places(triangle: &[u16; 3]) -> Option<[usize; 3]> {
+    let [a, b, c] = triangle.map(|index| usize::from(index) % CACHED);
+    (a != b && b != c && c != a).then_some([a, b, c])
 }
 
 /// The index of the vertex in a place, above the sides that it is outside of.
@@ -73,32 +76,31 @@ impl<'a, 'p, 't> MeshDrawing<'a, 'p, 't> {
         if tag.index() == index { tag } else { self.remember(index) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn remember(&mut self, index: usize) -> Tag {
-        let tag = Tag::new(index, self.place(place_of(index), index));
+        let tag = Tag::new(index, self.place(index % CACHED, index));
         self.tags[index % CACHED] = tag;
         tag
     }
 
     /// Returns the sides that the vertex is outside of.
     #[inline(always)]
-    fn place(&mut self, place: u8, index: usize) -> u16 {
-        self.batch.transform(place, &self.vertices[index].position.map(LocalLength::to_bits));
-        self.batch.outliner.placed(place).outside()
+    fn place(&mut self, place: usize, index: usize) -> u16 {
+        let Batch { outliner, transform, lens, .. } = &mut self.batch;
+        project(outliner.vertex(place as u8), &self.vertices[index], transform, lens)
     }
 
     #[inline(never)]
     fn draw_triangle(&mut self, triangle: &[u16; 3]) {
-        let mut places @ [a, b, c] = triangle.map(|index| place_of(index.into()).into());
-        if a == b || b == c || c == a {
+        let places = places(triangle).unwrap_or_else(|| {
             self.place_past_cache(triangle);
-            places = PAST_CACHE;
-        }
+            PAST_CACHE
+        });
         let Batch { outliner, target, .. } = &mut self.batch;
-        let placed = &places.map(|place: usize| outliner.placed(place as u8));
-        let corners = &triangle.map(|index| &self.vertices[usize::from(index)]);
-        if !self.pen.as_mut().is_some_and(|pen| pen.draw(&mut target.canvas, placed, corners)) {
-            self.draw_in_spans(places[0] as u8, places[1] as u8, places[2] as u8, triangle);
+        let placed = &places.map(|place| outliner.placed(place as u8));
+        let corner = |corner: usize| &self.vertices[usize::from(triangle[corner])];
+        if !self.pen.as_mut().is_some_and(|pen| pen.draw(&mut target.canvas, placed, corner)) {
+            self.draw_in_spans(triangle);
         }
     }
 
@@ -106,12 +108,19 @@ impl<'a, 'p, 't> MeshDrawing<'a, 'p, 't> {
     #[inline(never)]
     fn place_past_cache(&mut self, triangle: &[u16; 3]) {
         for (place, &index) in PAST_CACHE.into_iter().zip(triangle) {
-            self.place(place as u8, index.into());
+            self.place(place, index.into());
         }
     }
 
     #[inline(never)]
-    fn draw_in_spans(&mut self, a: u8, b: u8, c: u8, triangle: &[u16; 3]) {
-        self.batch.draw(&[a, b, c], &mut |canvas, seen| self.painter.paint(canvas, seen, triangle));
+    fn draw_in_spans(&mut self, triangle: &[u16; 3]) {
+        let places = &places(triangle).unwrap_or(PAST_CACHE).map(|place| place as u8);
+        self.batch.draw(places, &mut |canvas, seen| self.painter.paint(canvas, seen, triangle));
     }
+}
+
+#[inline(never)]
+fn project(vertex: &mut Vertex, source: &MeshVertex, transform: &Transform, lens: &Lens) -> u16 {
+    vertex.place(transform.apply(&source.position.map(LocalLength::to_bits)), lens);
+    vertex.outside()
 }

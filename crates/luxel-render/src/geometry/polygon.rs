@@ -26,12 +26,6 @@ impl Batch<'_, '_> {
         self.outliner.place(index, point, self.lens);
     }
 
-    /// Transforms `position` and makes it the vertex numbered `index`.
-    #[inline(always)]
-    pub fn transform(&mut self, index: u8, position: &[i16; 3]) {
-        place(self.outliner.vertex(index), position, &self.transform, self.lens);
-    }
-
     /// About how many pixels of the whole screen are covered by what lies between `points`, the
     /// bits of [`ViewPoint`]s. `None` if nothing can be seen of it.
     #[inline(never)]
