@@ -46,7 +46,11 @@ impl Sides<'_> {
             true => (from, to, self.clockwise),
             false => (to, from, !self.clockwise),
         };
-        follow(top, bottom, self.extents, |extent, x| extent.0[usize::from(side)] = x);
+        if side {
+            follow(top, bottom, self.extents, |extent, x| extent.0[1] = x);
+        } else {
+            follow(top, bottom, self.extents, |extent, x| extent.0[0] = x);
+        }
         bottom.line() as i32 - top.line() as i32
     }
 }

@@ -41,11 +41,21 @@ pub struct Outline<'a> {
     pub(super) is_clipped: bool,
 }
 
-/// The least and the greatest of four. As a function of its own, it needs no stack.
+/// The least and the greatest X, Y or depth of four. As a function of its own, it needs no stack.
 #[inline(never)]
-fn range_of_four(a: i32, b: i32, c: i32, d: i32) -> (i32, i32) {
-    let (a, b) = if a <= b { (a, b) } else { (b, a) };
-    (a.min(c).min(d), b.max(c).max(d))
+fn range<const PART: usize>(a: &Vertex, b: &Vertex, c: &Vertex, d: &Vertex) -> (i32, i32) {
+    let part = |corner: &Vertex| [corner.x, corner.y, corner.view[2]][PART];
+    let (low, high) = if part(a) <= part(b) { (part(a), part(b)) } else { (part(b), part(a)) };
+    [c, d].into_iter().fold((low, high), |(low, high), corner| match part(corner) {
+        part if part < low => (part, high),
+        part => (low, high.max(part)),
+    })
+}
+
+/// Twice the signed area of four, in subpixels.
+#[inline(never)]
+fn area_of_four(a: &Vertex, b: &Vertex, c: &Vertex, d: &Vertex) -> i32 {
+    (c.x - a.x) * (d.y - b.y) - (d.x - b.x) * (c.y - a.y)
 }
 
 /// What a polygon reaches from and to: X, Y and depth.
@@ -162,22 +172,26 @@ impl<'a> Outline<'a> {
         // A triangle repeats its last corner.
         let [a, b, c, rest @ ..] = corners else { return None };
         let [a, b, c, d] = [a, b, c, rest.first().unwrap_or(c)].map(|&index| slot(slots, index));
-        let mut area = (c.x - a.x) * (d.y - b.y) - (d.x - b.x) * (c.y - a.y);
-        let mut ranges = [
-            range_of_four(a.x, b.x, c.x, d.x),
-            range_of_four(a.y, b.y, c.y, d.y),
-            range_of_four(a.view[2], b.view[2], c.view[2], d.view[2]),
-        ];
+        let mut area = area_of_four(a, b, c, d);
+        let mut ranges = [range::<0>(a, b, c, d), range::<1>(a, b, c, d), range::<2>(a, b, c, d)];
         if corners.len() > 4 {
             area = area.wrapping_add(take_in_others(slots, corners, &mut ranges));
         }
         let unwanted = if area > 0 { Facing::Anticlockwise } else { Facing::Clockwise };
-        let [(left, right), (top, bottom), (nearest, farthest)] = ranges;
-        let pixels_across = ((right - left).max(bottom - top) >> 4) as u32;
-        let [left, right, top, bottom] = [left, right, top, bottom].map(first_pixel);
-        let bounds = window.intersection(&Rect { left, right, top, bottom });
-        let depths = Depths { nearest, farthest };
-        (area != 0 && facing != unwanted && !bounds.is_empty()).then_some(Self {
+        if area == 0 || facing == unwanted {
+            return None;
+        }
+        let [across, down, (nearest, farthest)] = ranges;
+        let left = first_pixel(across.0).max(window.left);
+        let right = first_pixel(across.1).min(window.right);
+        if left >= right {
+            return None;
+        }
+        let top = first_pixel(down.0).max(window.top);
+        let bottom = first_pixel(down.1).min(window.bottom);
+        let pixels_across = ((across.1 - across.0).max(down.1 - down.0) >> 4) as u32;
+        let (bounds, depths) = (Rect { left, right, top, bottom }, Depths { nearest, farthest });
+        (top < bottom).then_some(Self {
             bounds,
             depths,
             area,

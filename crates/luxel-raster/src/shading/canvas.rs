@@ -52,6 +52,20 @@ pub struct Shape<'a> {
 }
 
 impl<'m> Canvas<'m> {
+    /// Gives `spans` one RGB565 colour.
+    #[inline(never)]
+    pub fn fill(&mut self, spans: &[Span], colour: u16) {
+        for span in spans {
+            let (first, pixels) = (span.line() * self.line_length, span.pixels());
+            for pixel in
+                self.pixels.get_mut(first + pixels.start..first + pixels.end).unwrap_or_default()
+            {
+                *pixel = colour;
+                luxel_math::keep_rolled();
+            }
+        }
+    }
+
     /// Fills a shape whose light is known at its corners. `uv` holds u and then v, in repeats.
     #[inline(never)]
     pub fn paint_smooth(

@@ -67,7 +67,7 @@ impl<'a> Cutter<'a> {
         if detail.matters(mapping) {
             detail.tighten(&mut cutter.limits, mapping, &cutter.rays, middle);
         }
-        if stray_log2 == 0 {
+        if stray_log2 == 0 && detail.unfiltered.is_none() {
             cutter.centre(middle, shape.spans.len());
         }
         cutter.cut_strips(shape.spans, cells);

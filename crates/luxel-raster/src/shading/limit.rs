@@ -58,15 +58,21 @@ impl Limit {
     /// holds so many `sixteenths` of a texel at `nearness`, and more with the square of the depth.
     #[inline(never)]
     fn heed_texels(&mut self, sixteenths: u32, nearness: i32) {
+        // The cube of the nearness that the longest side needs, over that of `nearness`, in 4096ths.
+        let cube = divide(self.0[0] as u32, nearness as u32 >> 8).min(1 << 15) * sixteenths;
+        let mut root = 0_u32;
+        for bit in (0..8).rev() {
+            if (root | 1 << bit).pow(3) <= cube {
+                root |= 1 << bit;
+            }
+            keep_rolled();
+        }
+        // In 16ths. Half the side needs the cube root of a quarter as much.
+        let mut crowded = (nearness as u32 >> 8) * (root + 1);
         for need in &mut self.0 {
-            // The cube of the nearness that is needed, over that of `nearness`, in 4096ths.
-            let cube = divide(*need as u32, nearness as u32 >> 8).min(1 << 15) * sixteenths;
-            let root = (0..8).rev().fold(0_u32, |root, bit| {
-                let more = root | 1 << bit;
-                if more.pow(3) <= cube { more } else { root }
-            });
-            let crowded = (nearness >> 4).saturating_mul(root as i32 + 1);
-            *need = crowded.min(need.saturating_mul(16)).max(*need);
+            *need = (crowded.min(*need as u32).min(1 << 26) << 4).max(*need as u32) as i32;
+            crowded = (crowded >> 3) * 5;
+            keep_rolled();
         }
     }
 }

@@ -10,15 +10,15 @@ use super::from_255ths;
 use crate::{Inspect, Settings};
 
 /// What a stage says, in RAM and in the rasteriser's terms.
-#[repr(C)]
+#[repr(C)] // With bytes before it, the ink would be copied a byte at a time.
 pub(crate) struct Ready<'a> {
+    pub ink: Ink<'a>,
     index: usize,
     pub stage: &'a Stage,
     pub opacity: Gain,
     pub light: LightSource,
     /// Whether it is the same for every face and at every time.
     pub is_steady: bool,
-    pub ink: Ink<'a>,
 }
 
 /// Hides the lifetime of an [`InkCache`], which could not be shortened.

@@ -28,8 +28,6 @@ fn paint_small(canvas: &mut Canvas, shape: &Shape, painted: &Painted, colour: u1
     if !is_as_baked {
         return false;
     }
-    for span in shape.spans {
-        canvas.pixels[span.line() * canvas.line_length..][span.pixels()].fill(colour);
-    }
+    canvas.fill(shape.spans, colour);
     true
 }

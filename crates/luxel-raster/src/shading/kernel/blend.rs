@@ -45,6 +45,21 @@ pub(super) fn multiply(pixels: &mut [u16], lit: &[u16]) {
     }
 }
 
+/// Alphas that are no farther apart than this, in 255ths, count as one.
+pub(super) const ALIKE: u32 = 16;
+
+/// Gives the second alpha of each pair the first, if they are alike. A chip then darkens both
+/// pixels at once.
+#[inline(never)]
+pub(super) fn pair_alike(alphas: &mut [u32]) {
+    for pair in alphas {
+        let (first, second) = (*pair & 0xffff, *pair >> 16);
+        if first.abs_diff(second) <= ALIKE {
+            *pair = first * 0x1_0001;
+        }
+    }
+}
+
 /// Takes from the pixels of `span` what their texels hide. Opacity steps once a pair.
 #[inline(never)]
 pub(super) fn darken(

@@ -83,6 +83,9 @@ impl Filler<'_, '_> {
             if matches!(brush.blend, Blend::Over | Blend::Cutout) {
                 fetch::fetch(brush, level, Part::Alpha, uv, alphas);
             }
+            if brush.blend == Blend::Over {
+                blend::pair_alike(alphas);
+            }
             self.blend_scraps(
                 piece,
                 piece.pixels().start % 2,

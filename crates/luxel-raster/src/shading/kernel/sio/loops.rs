@@ -6,7 +6,7 @@
 
 use core::mem::offset_of;
 
-use super::super::blend::{HALVES, SPREAD, TOPS};
+use super::super::blend::{ALIKE, HALVES, SPREAD, TOPS};
 use super::super::light::{DITHERS, GAIN_SHIFTS, NARROW, WIDE, grey_gain_shift};
 use super::Job;
 use crate::interpolator::{INTERPOLATORS, control};
@@ -233,12 +233,15 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "ldr r0, ={green_control}", "str r0, [r2, #0x70]",
         ".if {m33}", "movs r0, #0", "str r0, [r2, #0x50]", ".endif",
         ".if {flat}", "adds r7, r3, #7", "adds r7, #1", enter_cell!(), ".endif",
-        "ldr r0, [sp]",
+        "ldr r7, [sp]",
+
+        "b 2f",
+        "28: b 8f",
 
         // A span: its start, end and line.
-        "2: ldrh r4, [r0]", "ldrh r5, [r0, #2]", "ldrh r6, [r0, #4]", "adds r0, #6", "str r0, [sp]",
-        "cmp r4, r5", "blo 3f", "b 8f",
-        "3: ldr r0, ={even_dither}", "lsrs r1, r6, #1", "bcc 3f", "ldr r0, ={odd_dither}",
+        "2: ldrh r4, [r7]", "ldrh r5, [r7, #2]", "ldrh r6, [r7, #4]", "adds r7, #6", "str r7, [sp]",
+        "cmp r4, r5", "bhs 28b",
+        "ldr r0, ={even_dither}", "lsrs r1, r6, #1", "bcc 3f", "ldr r0, ={odd_dither}",
         "3:",
         ".if {operation} <= {add}", "mov r10, r0", "lsrs r0, r0, #1", "mov r11, r0",
         ".else", "uxth r0, r0", "lsls r0, r0, #3", "mov r11, r0", "ldr r0, ={halves}", "mov r10, r0",
@@ -312,12 +315,16 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "mov r7, r8", "lsrs r7, r7, #20", "movs r5, #255", darken_pair!(),
 
         ".elseif {operation} == {darken}",
-        texel!("r5"), texel!("r6"), "mov r7, r8", "lsrs r7, r7, #20", "cmp r5, r6", "bne 26f",
+        texel!("r5"), texel!("r6"), "mov r7, r8", "lsrs r7, r7, #20",
+        "subs r6, r6, r5", "adds r6, #{alike}", "cmp r6, #2 * {alike}", "bhi 26f",
         "cmp r5, #0", "beq 27f", darken_pair!(), "add r8, r9", "cmp r0, r12", "blo 5b", "b 7f",
-        "26: mov lr, r7", "push {{r6}}", darken!("0"), "pop {{r5}}", darken!("2"),
+        "26: adds r6, r5", "subs r6, #{alike}", "mov lr, r7", "push {{r6}}", darken!("0"), "pop {{r5}}", darken!("2"),
         "27: adds r0, #4",
 
         ".else",
+        // The usual loop has two pairs to a turn.
+        ".set .Lpairs, {pairs}",
+        ".rept .Lpairs",
         texel!("r5"), texel!("r6"),
         ".if {m33} && {operation} != {add}", "bfi r5, r6, #16, #16", ".else", "lsls r6, r6, #16", "orrs r5, r6", ".endif",
         ".if {operation} == {add}", "beq 24b", ".endif",
@@ -348,6 +355,11 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "lsrs r5, r5, #10", "ands r5, r3", "orrs r5, r6", "add r5, lr",
         "ldr r7, [r2, #0x5c]",
         ".endif",
+        ".set .Lpairs, .Lpairs - 1",
+        ".if .Lpairs",
+        "stm r0!, {{r5}}", "add r8, r9", "cmp r0, r12", "bhs 7f",
+        ".endif",
+        ".endr",
         ".if {operation} == {add}",
         "ldr r6, [r0]", "adds r7, r5, r6", "bcs 25f",
         "eors r5, r6", "eors r5, r7", "ldr r6, =0x08210820", "tst r5, r6", "beq 33f",
@@ -373,7 +385,7 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "6: pop {{r1, r3-r7}}",
         "cmp r3, r4", "beq 3f", "strh r1, [r4]",
         "3: lsls r0, r6, #31", "bcc 8f", "subs r6, #2", "strh r7, [r6]",
-        "8: ldr r0, [sp]", "ldr r1, [sp, #4]", "cmp r0, r1",
+        "8: ldr r7, [sp]", "ldr r1, [sp, #4]", "cmp r7, r1",
         ".if {m33}", "bne 2b", ".else", "beq 3f", "b 2b", ".endif",
         "3: add sp, #32",
         "pop {{r4-r7}}",
@@ -381,6 +393,7 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "pop {{r4-r7, pc}}",
         ".ltorg",
         operation = const OPERATION,
+        pairs = const 1 + (OPERATION == REPLACE && BRIGHT == 0 && FLAT == 0) as u32,
         add = const ADD,
         darken = const DARKEN,
         darken_evenly = const DARKEN_EVENLY,
@@ -399,6 +412,7 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         wide = const WIDE,
         tops = const TOPS,
         spread = const SPREAD,
+        alike = const ALIKE,
         halves = const HALVES,
         cell = const size_of::<Cell>(),
     );
