@@ -22,7 +22,7 @@ use crate::{Frame, Scan, Screen};
 /// a band decides where spans are cut.
 pub const fn band_lines(chip: Chip) -> u16 {
     match chip {
-        Chip::Rp2040 => 40,
+        Chip::Rp2040 => 46,
         Chip::Rp2350 => 112,
     }
 }

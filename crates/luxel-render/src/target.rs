@@ -69,12 +69,18 @@ impl Target<'_> {
     /// Whether nothing that is drawn for `purpose` in `bounds`, at `nearest` or beyond, can show.
     #[inline(always)]
     pub fn hides(&mut self, bounds: &Rect, nearest: ViewLength, purpose: Purpose) -> bool {
+        self.first_open_line(bounds, nearest, purpose) >= bounds.bottom
+    }
+
+    /// The same, telling from which line of `bounds` something may show.
+    #[inline(always)]
+    fn first_open_line(&mut self, bounds: &Rect, nearest: ViewLength, purpose: Purpose) -> i32 {
         match purpose {
             Purpose::Opaque | Purpose::Occluder | Purpose::Blended => {
-                self.canvas.depth.hides(bounds, nearest)
+                self.canvas.depth.first_open_line(bounds, nearest)
             }
-            Purpose::Sky => self.canvas.depth.is_covered(bounds),
-            Purpose::Decal | Purpose::CutOut => false,
+            Purpose::Sky if self.canvas.depth.is_covered(bounds) => bounds.bottom,
+            _ => bounds.top,
         }
     }
 
@@ -88,9 +94,13 @@ impl Target<'_> {
         purpose: Purpose,
         painter: &mut Painter,
     ) {
+        let mut bounds = *outline.bounds();
+        bounds.top = self.first_open_line(&bounds, outline.nearest(), purpose);
+        if bounds.top >= bounds.bottom {
+            return;
+        }
         outline.scan(self.extents);
         let mapping = &outline.mapping(basis, lens);
-        let mut bounds = *outline.bounds();
         while bounds.top < bounds.bottom {
             self.spans.clear();
             bounds.top = match purpose {

@@ -3,3 +3,8 @@
 *(.text.*luxel_render7inspect* .text.*compiler_builtins3mem7memmove*)
 /* The firmware draws no mesh. */
 *(.text.*luxel_raster6direct* .text.*MeshDrawing* .text.*MeshPainter* .text.*9draw_mesh*)
+*(.text.*luxel_render*5lamps* .text.*luxel_render*12surroundings* .text.*luxel_render*6portal*)
+*(.text.*luxel_render*12transform_of* .text.*luxel_render*9draw_mesh* .text.*6deform6across*)
+*(.text.*13paint_layered* .text.*luxel_lightmap*13sample_layers* .text.*luxel_lightmap*10PointLight*)
+*(.text.*luxel_raster*6kernel5fetch* .text.*luxel_raster*6kernel5light* .text.*9fill_span*)
+*(.text.*luxel_stencil* .text.*11u64_div_rem* .text.*11walk_dented* .text.*4face8on_patch*)

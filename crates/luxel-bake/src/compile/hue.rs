@@ -9,8 +9,8 @@ const LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.114);
 /// A quarter. The palette would spend colours on a channel that is stretched further.
 const LEAST_GAIN_CODE: u8 = 63;
 
-/// How far lit texels may stray from one hue, in 255ths: little over half a step of RGB565.
-const MOST_STRAY: f32 = 5.0;
+/// How far lit texels may stray from one hue, in 255ths: less than a step of RGB565.
+const MOST_STRAY: f32 = 7.0;
 
 fn colour(&Rgba([red, green, blue, _]): &Rgba<u8>) -> Vec3 {
     Vec3::new(red.into(), green.into(), blue.into())

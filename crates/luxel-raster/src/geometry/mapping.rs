@@ -91,6 +91,8 @@ pub struct Mapping {
 impl Mapping {
     /// Over more pixels, the steps of [`Shares`] would be too coarse.
     const MOST_SHARED: u32 = 96;
+    /// Over fewer pixels, one depth and one colour will do.
+    const LEAST_SLOPED: u32 = 2;
     /// From here on, nearness is stored as it is.
     const NEAREST_SHARED: i32 = 40 << ViewLength::FRAC_NBITS;
 
@@ -108,7 +110,7 @@ impl Mapping {
             // A small part would magnify the rounding of its corners.
             if size > whole / 4 {
                 // Across a sliver, the steps would overflow.
-                if size < 32 * (across + 1) {
+                if size < 32 * (across + 1) || across < Self::LEAST_SLOPED {
                     return Self::level(outline);
                 }
                 // Ignoring perspective moves nothing by more than about half a pixel, or two if it is thin.

@@ -57,7 +57,8 @@ impl Share {
     }
 }
 
-/// Each lane's value at a corner of a cell.
+/// Each lane's value at a corner of a cell, in the middle of a pair of pixels. Stretching a
+/// cell moves the texture coordinates of its knots back to the first pixel.
 pub(crate) type Knot = [i32; 6];
 
 /// The knots on a cell's first and last lines, at one of its ends.
@@ -69,6 +70,8 @@ pub(crate) struct Stretching {
     pub across: Share,
     /// How many of its lanes are wanted: 1, 5 or 6.
     pub lanes: usize,
+    /// Whether its left side has not been the right of another.
+    pub is_first: bool,
 }
 
 /// The chips' kernels know this layout.
@@ -90,8 +93,8 @@ impl Cell {
     /// Stretches its lanes between two sides. For a gain nothing is rounded but the shares, so it
     /// cannot leave its range.
     #[inline(never)]
-    pub fn stretch(&mut self, left: &Side, right: &Side, stretching: &Stretching) {
-        let &Stretching { along, across, lanes: count } = stretching;
+    pub fn stretch(&mut self, left: &mut Side, right: &mut Side, stretching: &Stretching) {
+        let &Stretching { along, across, lanes: count, is_first } = stretching;
         const FINER: u32 = Share::BITS - Share::GAIN_BITS;
         let coarse = [along.0 >> FINER, across.0 >> FINER];
         let mut gain = |index: usize| {
@@ -115,13 +118,23 @@ impl Cell {
             gain(Lane::OPACITY);
         }
         let mut coordinate = |index: usize| {
-            let (lane, first, below) = (&mut self.lanes[index], left[0][index], left[1][index]);
-            lane.across = (below.wrapping_sub(first) >> Share::BITS).wrapping_mul(across.0);
             let step = |from: i32, to: i32| (to.wrapping_sub(from) >> (Share::BITS + 1)) * along.0;
-            lane.along = step(first, right[0][index]);
-            lane.origin = first;
-            let twist = step(below, right[1][index]).wrapping_sub(lane.along);
-            lane.twist = (twist >> 7).wrapping_mul(across.0) >> (Share::BITS - 7);
+            let mut line = |row: usize| {
+                let (from, to) = (&mut left[row][index], &mut right[row][index]);
+                let half_pixel = step(*from, *to) >> 1;
+                *to = to.wrapping_sub(half_pixel);
+                if is_first {
+                    *from = from.wrapping_sub(half_pixel);
+                }
+                (*from, step(*from, *to))
+            };
+            let ((first, upper), (below, lower)) = (line(0), line(1));
+            self.lanes[index] = Lane {
+                along: upper,
+                twist: (lower.wrapping_sub(upper) >> 7).wrapping_mul(across.0) >> (Share::BITS - 7),
+                origin: first,
+                across: (below.wrapping_sub(first) >> Share::BITS).wrapping_mul(across.0),
+            };
             keep_rolled();
         };
         coordinate(Lane::U);

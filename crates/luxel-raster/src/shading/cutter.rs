@@ -59,7 +59,12 @@ impl<'a> Cutter<'a> {
             source,
             sink,
             plane: &mapping.depth,
-            stretching: Stretching { along: Share::WHOLE, across: Share::WHOLE, lanes },
+            stretching: Stretching {
+                along: Share::WHOLE,
+                across: Share::WHOLE,
+                lanes,
+                is_first: true,
+            },
             limits: [Limit::new(change.along, stray_log2), Limit::new(change.across, stray_log2)],
             rows: Default::default(),
             rays: mapping.rays(),
@@ -67,6 +72,8 @@ impl<'a> Cutter<'a> {
         if detail.matters(mapping) {
             detail.tighten(&mut cutter.limits, mapping, &cutter.rays, middle);
         }
+        // Half a pixel leads to the middle of a pair, whose light both of its pixels have.
+        cutter.rays.nudge([8, 0]);
         if stray_log2 == 0 && detail.unfiltered.is_none() {
             cutter.centre(middle, shape.spans.len());
         }
@@ -107,6 +114,7 @@ impl<'a> Cutter<'a> {
         let (mut pair, last) = (strip.bounds().left >> 1, (strip.bounds().right - 1) >> 1);
         let (mut left, mut right, mut is_whole) = (left, right, true);
         let mut bits = self.side(left, pair);
+        self.stretching.is_first = true;
         while pair <= last {
             let mut count = 0;
             for cell in &mut *cells {
@@ -119,6 +127,7 @@ impl<'a> Cutter<'a> {
                 self.stretching.along = Share::one_of(next - pair);
                 bits |= self.side(right, next);
                 cell.stretch(left, right, &self.stretching);
+                self.stretching.is_first = false;
                 (pair, left, right, count) = (end, right, left, count + 1);
                 if pair > last {
                     break;

@@ -109,13 +109,19 @@ impl<'m> DepthBuffer<'m> {
     /// Whether nothing in `bounds` can be seen, at `nearest` or beyond.
     #[inline(always)]
     pub fn hides(&mut self, bounds: &Rect, nearest: ViewLength) -> bool {
-        self.is_all_nearer(bounds, nearest_stored(nearest))
+        self.first_open_line(bounds, nearest) >= bounds.bottom
+    }
+
+    /// A line of `bounds`, or their end, above which nothing can be seen at `nearest` or beyond.
+    #[inline(always)]
+    pub fn first_open_line(&mut self, bounds: &Rect, nearest: ViewLength) -> i32 {
+        self.nearer_until(bounds, nearest_stored(nearest))
     }
 
     /// Whether every pixel in `bounds` is covered.
     #[inline(always)]
     pub fn is_covered(&mut self, bounds: &Rect) -> bool {
-        self.is_all_nearer(bounds, 1)
+        self.nearer_until(bounds, 1) >= bounds.bottom
     }
 
     /// Whether every pixel is covered in the tile that holds `x` of `line`.
@@ -129,42 +135,44 @@ impl<'m> DepthBuffer<'m> {
                 .is_none_or(|pairs| first_farther(pairs, self.stride, gauge(1)).is_none())
     }
 
-    /// The answer may be no because of the other pixel of a pair.
+    /// A line down to which all of `bounds` is at `nearness` or nearer. It may be too early.
     #[inline(always)]
-    fn is_all_nearer(&mut self, bounds: &Rect, nearness: u32) -> bool {
+    fn nearer_until(&mut self, bounds: &Rect, nearness: u32) -> i32 {
         // Most of what is not hidden shows in its middle.
         let middle = (bounds.top + bounds.bottom) as usize / 2 * self.stride
             + (bounds.left + bounds.right) as usize / 4;
-        self.pairs.get(middle).is_none_or(|pair| gauge(nearness).wrapping_sub(*pair) & SPARE == 0)
-            && self.are_tiles_nearer(bounds, nearness)
+        match self.pairs.get(middle) {
+            Some(pair) if gauge(nearness).wrapping_sub(*pair) & SPARE != 0 => bounds.top,
+            _ => self.tiles_nearer_until(bounds, nearness) as i32,
+        }
     }
 
     #[inline(never)]
-    fn are_tiles_nearer(&mut self, bounds: &Rect, nearness: u32) -> bool {
+    fn tiles_nearer_until(&mut self, bounds: &Rect, nearness: u32) -> usize {
         let pairs = bounds.left as usize / 2..(bounds.right as usize).div_ceil(2);
         let (mut line, bottom) = (bounds.top as usize, bounds.bottom as usize);
         if pairs.len() * bottom.saturating_sub(line) <= 16 {
-            return self.is_part_nearer(pairs, line..bottom, nearness);
+            return if self.is_part_nearer(pairs, line..bottom, nearness) { bottom } else { line };
         }
         while line < bottom {
             let (row, end) = (line / TILE_LINES, bottom.min((line | (TILE_LINES - 1)) + 1));
             let mut column = pairs.start / TILE_PAIRS;
             while column * TILE_PAIRS < pairs.end {
                 let Some(tile) = self.tiles.get(row * (self.stride / TILE_PAIRS) + column) else {
-                    return false;
+                    return line;
                 };
                 if u32::from(tile.floor) < nearness && !self.is_tile_nearer(column, row, nearness) {
                     let part = pairs.start.max(column * TILE_PAIRS)
                         ..pairs.end.min((column + 1) * TILE_PAIRS);
                     if !self.is_part_nearer(part, line..end, nearness) {
-                        return false;
+                        return line;
                     }
                 }
                 column += 1;
             }
             line = end;
         }
-        true
+        bottom
     }
 
     /// Tries to raise a tile's floor to `nearness` or more. The farthest pixel of a tile is nearly

@@ -69,9 +69,7 @@ impl Batch<'_, '_> {
     /// Draws the convex polygon through the vertices numbered `corners`.
     #[inline(never)]
     pub fn draw(&mut self, corners: &[u8], painter: &mut Painter) {
-        if let Some(outline) = &self.outliner.outline(corners, self.facing, self.lens)
-            && !self.target.hides(outline.bounds(), outline.nearest(), self.purpose)
-        {
+        if let Some(outline) = &self.outliner.outline(corners, self.facing, self.lens) {
             let basis = match corners {
                 [a, b, c] | [a, b, c, _] => [*a, *b, *c],
                 _ => basis_corners(corners.len())
