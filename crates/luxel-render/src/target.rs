@@ -178,21 +178,10 @@ impl Target<'_> {
         let [width, height] = DepthBuffer::TILE.map(|side| side as i32);
         for top in (window.top & -height..window.bottom).step_by(height as usize) {
             let mut left = window.left & -width;
-            while left < window.right {
-                let mut right = left;
-                while right < window.right
-                    && !self.canvas.depth.is_tile_covered(right as usize, top as usize)
-                {
-                    right += width;
-                }
-                if right > left {
-                    self.fill_uncovered(
-                        window.intersection(&Rect { left, right, top, bottom: top + height }),
-                        colour,
-                        &mut open,
-                    );
-                }
-                left = right + width;
+            while let Some(run) = self.canvas.depth.open_tiles(left..window.right, top) {
+                let bounds = Rect { left: run.start, right: run.end, top, bottom: top + height };
+                self.fill_uncovered(window.intersection(&bounds), colour, &mut open);
+                left = run.end + width;
             }
         }
         open

@@ -8,3 +8,7 @@
 *(.text.*13paint_layered* .text.*luxel_lightmap*13sample_layers* .text.*luxel_lightmap*10PointLight*)
 *(.text.*luxel_raster*6kernel5fetch* .text.*luxel_raster*6kernel5light* .text.*9fill_span*)
 *(.text.*luxel_stencil* .text.*11u64_div_rem* .text.*11walk_dented* .text.*4face8on_patch*)
+*(.text.*5blend6darken* .text.*11heed_texels* .text.*DepthBuffer7holding* .text.*5light4term*)
+*(.text.*luxel_firmware8pipeline4play* .text.*luxel_firmware8pipeline4step* .text.*12draw_objects*)
+/* The loops for RGB565 texels, which no pack has unless it was asked for. */
+*(.text.*5loops4fillKm0_KB*)

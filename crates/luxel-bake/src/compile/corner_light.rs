@@ -9,7 +9,7 @@ use crate::scene::{Lightmap, Scene};
 pub const FAINTEST_LAYER: f32 = 0.02;
 
 /// The error, summed over a face's pixels, that is worth the cycles which a lightmap costs.
-const TOLERANCE: f32 = 2.0;
+const TOLERANCE: f32 = 1.0;
 
 /// Below this limit, which is 32 pixels, a lightmap is hardly sampled more finely.
 const LEAST_LIMIT: u8 = 6;

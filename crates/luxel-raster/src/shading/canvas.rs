@@ -95,7 +95,13 @@ impl<'m> Canvas<'m> {
             headroom: ink.exposure.headroom,
             opacity: (ink.brush.blend == Blend::Over).then(|| spread(Lane::OPACITY)),
         });
-        self.paint_cells(ink, shape, &knots, &knots.uv, &[]);
+        // Far outside a large polygon its light would be negative, so that limits cells too.
+        let grain = if shape.mapping.pixels_across() > 48 {
+            &knots.lighting.gains[Lane::GREEN..=Lane::GREEN]
+        } else {
+            &[]
+        };
+        self.paint_cells(ink, shape, &knots, &knots.uv, grain);
     }
 
     /// Fills a shape whose light is in `map`. `luxels` holds the corners' places there: see
@@ -122,7 +128,7 @@ impl<'m> Canvas<'m> {
     /// Fills a shape whose light `shade` works out, at places in the polygon or just outside it.
     ///
     /// `grain` is what the light depends on. It is worked out about whenever one of those has
-    /// changed by an eighth, but no oftener than every eight pixels.
+    /// changed by a sixth, but no oftener than every eight pixels.
     #[inline(always)]
     pub fn paint(
         &mut self,
@@ -148,7 +154,7 @@ impl<'m> Canvas<'m> {
         let texture = &ink.brush.texture;
         let unfiltered = (texture.levels() == 1).then_some((uv, texture.size()));
         let (mut filler, cells) = self.filler(ink, shape.mapping);
-        let detail = &Detail { grain, unfiltered, stray_log2: 0 };
+        let detail = &Detail { grain, unfiltered, is_foreseen: !grain.is_empty(), stray_log2: 0 };
         Cutter::cut(shape, source, detail, ink.lanes(), cells, &mut filler);
     }
 

@@ -25,7 +25,7 @@ impl Lane {
     pub const OPACITY: usize = 5;
 
     /// A lane holds a gain with this many more fractional bits than a [`Knot`] does.
-    pub const MORE_GAIN_BITS: u32 = 2 * Share::GAIN_BITS;
+    pub const MORE_GAIN_BITS: u32 = 20;
 
     /// Its step along the line `down` from the cell's first.
     #[inline(always)]
@@ -46,8 +46,6 @@ pub(crate) struct Share(i32);
 
 impl Share {
     const BITS: u32 = 13;
-    /// As many of those as a gain has room for.
-    const GAIN_BITS: u32 = 10;
 
     pub const WHOLE: Self = Self(1 << Self::BITS);
 
@@ -88,23 +86,22 @@ pub(crate) struct Cell {
 
 impl Cell {
     /// No cell has more pairs of pixels.
-    pub const MAX_PAIRS: usize = 28;
+    pub const MAX_PAIRS: usize = 50;
 
-    /// Stretches its lanes between two sides. For a gain nothing is rounded but the shares, so it
-    /// cannot leave its range.
+    /// Stretches its lanes between two sides. The shares are rounded down, and a gain starts half a
+    /// step up for the rounding of its twist, so it cannot leave its range.
     #[inline(never)]
     pub fn stretch(&mut self, left: &mut Side, right: &mut Side, stretching: &Stretching) {
         let &Stretching { along, across, lanes: count, is_first } = stretching;
-        const FINER: u32 = Share::BITS - Share::GAIN_BITS;
-        let coarse = [along.0 >> FINER, across.0 >> FINER];
         let mut gain = |index: usize| {
+            const SPARE: u32 = Lane::MORE_GAIN_BITS - Share::BITS;
             let (lane, first) = (&mut self.lanes[index], left[0][index]);
             let (down, upper) = (left[1][index] - first, right[0][index] - first);
-            lane.origin = first << Lane::MORE_GAIN_BITS;
-            lane.across = (down * coarse[1]) << Share::GAIN_BITS;
-            lane.along = (upper * coarse[0]) << Share::GAIN_BITS;
-            lane.twist =
-                (right[1][index] - first - down - upper).wrapping_mul(coarse[0] * coarse[1]);
+            lane.origin = (2 * first + 1) << (Lane::MORE_GAIN_BITS - 1);
+            lane.across = (down * across.0) << SPARE;
+            lane.along = (upper * along.0) << SPARE;
+            let twist = (right[1][index] - first - down - upper) * along.0;
+            lane.twist = (twist >> (Share::BITS - SPARE)).wrapping_mul(across.0);
             keep_rolled();
         };
         // Spelt out, so that every offset is a constant.

@@ -72,6 +72,9 @@ impl<'a> Cutter<'a> {
         if detail.matters(mapping) {
             detail.tighten(&mut cutter.limits, mapping, &cutter.rays, middle);
         }
+        if !detail.is_foreseen {
+            cutter.limits.iter_mut().for_each(Limit::shorten);
+        }
         // Half a pixel leads to the middle of a pair, whose light both of its pixels have.
         cutter.rays.nudge([8, 0]);
         if stray_log2 == 0 && detail.unfiltered.is_none() {

@@ -7,27 +7,29 @@ use crate::geometry::Rays;
 use crate::{Gradient, Mapping, Span, Value};
 
 /// The sides that a cell may have besides 2, and the shortest that light can ask for, in pixels.
-const LENGTHS: [i32; 4] = [32, 16, 8, 4];
+const LENGTHS: [i32; 5] = [64, 32, 16, 8, 4];
 const SHORTEST_FOR_LIGHT: i32 = 8;
 
 /// Keep the needs from overflowing.
-const MOST_CURVE: u32 = (1 << 20) - 1;
-const MOST_GRAIN: i32 = (1 << 26) - 1;
+const MOST_CURVE: u32 = (1 << 19) - 1;
+const MOST_GRAIN: i32 = (1 << 25) - 1;
 
 /// What, besides perspective, makes cells small.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Detail<'a> {
-    /// What the light depends on. None of these may change by more than an eighth over a cell.
+    /// What the light depends on. None of these may change by more than a sixth over a cell.
     pub grain: &'a [Gradient],
     /// The coordinates of a texture that has no smaller levels, and the logarithms of its sides.
     pub unfiltered: Option<(&'a [Gradient; 2], Size)>,
+    /// Whether what is worked out changes evenly, or as `grain` tells.
+    pub is_foreseen: bool,
     /// Perspective may be out by 2 to this power half pixels.
     pub stray_log2: u32,
 }
 
 /// The nearness that a cell needs, in one direction, for each of [`LENGTHS`].
 #[derive(Clone, Copy)]
-pub(crate) struct Limit([i32; 4]);
+pub(crate) struct Limit([i32; LENGTHS.len()]);
 
 impl Limit {
     /// For perspective alone. `change` is that of nearness for each pixel, and a side of n pixels
@@ -38,19 +40,31 @@ impl Limit {
         Self(LENGTHS.map(|length| curve * length * length))
     }
 
+    /// Rules out the longest side, for what may change in ways that nothing tells of.
+    #[inline(always)]
+    pub fn shorten(&mut self) {
+        self.0[0] = i32::MAX;
+    }
+
     /// A power of two, in pixels.
     #[inline(always)]
     pub fn length(&self, nearness: i32) -> i32 {
-        LENGTHS.into_iter().zip(&self.0).find(|(_, need)| nearness >= **need).map_or(2, |it| it.0)
+        let (mut length, mut needs) = (LENGTHS[0], self.0.iter());
+        while needs.next().is_some_and(|need| nearness < *need) {
+            length >>= 1;
+        }
+        length
     }
 
     /// Heeds light that needs `grain` of nearness for each pixel, as it changes faster the farther it is.
     #[inline(always)]
     fn heed_light(&mut self, grain: i32, is_thin: bool) {
-        self.0[0] = self.0[0].max(grain * LENGTHS[0]);
-        const { assert!(LENGTHS[2] == SHORTEST_FOR_LIGHT) };
+        const { assert!(LENGTHS[3] == SHORTEST_FOR_LIGHT) };
+        let mut heed = |index: usize| self.0[index] = self.0[index].max(grain * LENGTHS[index]);
+        heed(0);
+        heed(1);
         if !is_thin {
-            self.0[1] = self.0[1].max(grain * LENGTHS[1]);
+            heed(2);
         }
     }
 
@@ -59,7 +73,7 @@ impl Limit {
     #[inline(never)]
     fn heed_texels(&mut self, sixteenths: u32, nearness: i32) {
         // The cube of the nearness that the longest side needs, over that of `nearness`, in 4096ths.
-        let cube = divide(self.0[0] as u32, nearness as u32 >> 8).min(1 << 15) * sixteenths;
+        let cube = divide(self.0[0] as u32, nearness as u32 >> 8).min(1 << 16) * sixteenths;
         let mut root = 0_u32;
         for bit in (0..8).rev() {
             if (root | 1 << bit).pow(3) <= cube {
@@ -107,10 +121,10 @@ impl Detail<'_> {
                 let most = sixteenths(u, size.width_log2).max(sixteenths(v, size.height_log2));
                 limit.heed_texels(most.min(255), nearness);
             }
-            // In 256ths of what a cell may span.
+            // In 256ths of an eighth.
             let most = self.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))
                 >> (Value::FRAC_NBITS - 3 - 8);
-            let grain = ((nearness >> 8) * most.min(255) as i32).min(MOST_GRAIN);
+            let grain = ((nearness >> 8) * (most * 3 / 4).min(255) as i32).min(MOST_GRAIN);
             limit.heed_light(grain, mapping.footprint.is_thin());
             keep_rolled();
         }

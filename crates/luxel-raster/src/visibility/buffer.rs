@@ -124,15 +124,23 @@ impl<'m> DepthBuffer<'m> {
         self.nearer_until(bounds, 1) >= bounds.bottom
     }
 
-    /// Whether every pixel is covered in the tile that holds `x` of `line`.
-    #[inline(always)]
-    pub fn is_tile_covered(&self, x: usize, line: usize) -> bool {
-        let (column, row) = (x / Self::TILE[0], line / TILE_LINES);
-        self.tiles.get(row * (self.stride / TILE_PAIRS) + column).is_none_or(|tile| tile.floor > 0)
-            || self
-                .pairs
-                .get(row * TILE_LINES * self.stride + column * TILE_PAIRS..)
-                .is_none_or(|pairs| first_farther(pairs, self.stride, gauge(1)).is_none())
+    /// The pixels of the first run of tiles that each have an uncovered pixel, among those that
+    /// hold `pixels` of `line`.
+    #[inline(never)]
+    pub fn open_tiles(&self, pixels: Range<i32>, line: i32) -> Option<Range<i32>> {
+        let (stride, row) = (self.stride, line as usize / TILE_LINES);
+        let (first, end) =
+            (pixels.start as usize / Self::TILE[0], (pixels.end as usize).div_ceil(Self::TILE[0]));
+        let tiles = self.tiles.get(row * (stride / TILE_PAIRS)..)?.get(first..end)?;
+        let mut pairs = self.pairs.get(row * TILE_LINES * stride + first * TILE_PAIRS..)?;
+        let mut are_open = tiles.iter().map(|tile| {
+            let is_open = tile.floor == 0 && first_short_line(pairs, stride, gauge(1)) < TILE_LINES;
+            pairs = pairs.get(TILE_PAIRS..).unwrap_or_default();
+            is_open
+        });
+        let start = first + are_open.position(|is_open| is_open)?;
+        let end = start + 1 + are_open.take_while(|&is_open| is_open).count();
+        Some((start * Self::TILE[0]) as i32..(end * Self::TILE[0]) as i32)
     }
 
     /// A line down to which all of `bounds` is at `nearness` or nearer. It may be too early.
@@ -240,13 +248,19 @@ fn shortfalls(pairs: &[u32], gauge: u32) -> u32 {
 /// The first pair that falls short of `gauge` in the tile that `pairs` start with.
 #[inline(always)]
 fn first_farther(pairs: &[u32], stride: usize, gauge: u32) -> Option<usize> {
-    let pairs = pairs.get(..(TILE_LINES - 1) * stride + TILE_PAIRS)?;
-    #[cfg(all(feature = "interpolator", target_arch = "arm"))]
-    let line = super::scan::first_short_line(pairs, stride, gauge);
-    #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
-    let line =
-        pairs.chunks(stride).take_while(|line| shortfalls(&line[..TILE_PAIRS], gauge) == 0).count();
+    let line = first_short_line(pairs, stride, gauge);
     (line < TILE_LINES).then(|| line * stride + first_short(&pairs[line * stride..], gauge))
+}
+
+/// The line that holds it, or else [`TILE_LINES`].
+#[inline(always)]
+fn first_short_line(pairs: &[u32], stride: usize, gauge: u32) -> usize {
+    #[cfg(all(feature = "interpolator", target_arch = "arm"))]
+    return super::scan::first_short_line(pairs, stride, gauge);
+    #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
+    (pairs.chunks(stride).take(TILE_LINES))
+        .take_while(|line| shortfalls(&line[..TILE_PAIRS], gauge) == 0)
+        .count()
 }
 
 #[inline(never)]

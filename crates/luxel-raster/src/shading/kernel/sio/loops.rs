@@ -212,7 +212,7 @@ macro_rules! enter_cell {
 #[rustfmt::skip]
 macro_rules! masks {
     () => {
-        ".if {grey}\n ldr r3, ={narrow} << (11 - {bright})\n ldr r4, ={wide} << 4\n .elseif !{m33}\n ldr r3, ={narrow}\n ldr r4, ={wide}\n .endif"
+        ".if {grey}\n ldr r3, ={narrow} << 11\n ldr r4, ={wide} << 4\n .elseif !{m33}\n ldr r3, ={narrow}\n ldr r4, ={wide}\n .endif"
     };
 }
 
@@ -293,8 +293,12 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "lsrs r6, r6, #5", "ldr r4, =0x00200020", "ands r6, r4", "orrs r7, r6",
         masks!(), "b 33f",
         ".endif",
+        // A grey texel's three products are mended in a row.
         fix!("r6", "20", "30"),
-        ".if {grey}", fix!("r1", "21", "31"), ".elseif {m33}", fix!("r4", "21", "31"), ".else", fix!("r6", "21", "31"), ".endif",
+        ".if {grey}", "30:", fix!("r1", "21", "31"), "31:",
+        ".elseif {m33}", fix!("r4", "21", "31"),
+        ".else", fix!("r6", "21", "31"),
+        ".endif",
         fix!("r5", "22", "32"),
         ".if {operation} == {add}",
         // Black adds nothing.
@@ -331,13 +335,18 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         ".if {grey}",
         ".if {m33}", "ldr r1, [r2, #0x5c]", "lsrs r6, r1, #16", "mla r6, r6, r5, r10",
         ".else", "ldr r6, [r2, #0x74]", "muls r6, r5, r6", "add r6, r10", ".endif",
-        check!("r6", "20", "30"), "ands r6, r3", ".if {bright}", "lsls r6, r6, #1", ".endif",
-        ".if {m33}", "uxth r1, r1", "mla r1, r1, r5, r11",
-        ".else", "ldr r1, [r2, #0x78]", "muls r1, r5, r1", "add r1, r11", "ldr r7, [r2, #0x5c]", ".endif",
-        check!("r1", "21", "31"), "lsrs r1, r1, #5 - {bright}", "ands r1, r4", "orrs r6, r1",
-        ".if {m33}", "lsr r1, r8, #{grey_shift}", "mla r5, r1, r5, r10",
-        ".else", "mov r1, r8", "lsrs r1, r1, #{grey_shift}", "muls r5, r1, r5", "add r5, r10", ".endif",
-        check!("r5", "22", "32"), "ands r5, r3", "lsrs r5, r5, #11 - {bright}", "orrs r5, r6",
+        ".if {m33}", "uxth r1, r1", "mla r1, r1, r5, r11", "lsr r7, r8, #{grey_shift}", "mla r5, r7, r5, r10",
+        ".else",
+        "ldr r1, [r2, #0x78]", "muls r1, r5, r1", "add r1, r11", "ldr r7, [r2, #0x5c]",
+        "mov r7, r8", "lsrs r7, r7, #{grey_shift}", "muls r5, r7, r5", "add r5, r10",
+        ".endif",
+        ".if {bright}",
+        "movs r7, r6", "orrs r7, r1", "orrs r7, r5",
+        ".if {m33}", "tst r7, #0x80008000", "bne 20b", ".else", "bmi 20b", "lsls r7, r7, #16", "bmi 20b", ".endif",
+        "32: lsls r6, r6, #1", "lsls r5, r5, #1",
+        ".endif",
+        "ands r6, r3", "lsrs r1, r1, #5 - {bright}", "ands r1, r4", "orrs r6, r1",
+        "ands r5, r3", "lsrs r5, r5, #11", "orrs r5, r6",
         ".elseif {operation} <= {add} && {m33}",
         "ldr r3, [r2, #0x5c]",
         "and r6, r5, #{narrow}", "lsr r7, r8, #20", "mla r6, r6, r7, r10", check!("r6", "20", "30"),
