@@ -156,12 +156,22 @@ record! {
         pub levels: u8,
         /// See [`TextureEntry::gain`].
         pub gain_codes: [u8; 3],
-        /// Whether every texel's alpha is 1.
-        pub is_opaque: u8,
+        /// [`TextureEntry::OPAQUE`], plus [`TextureEntry::smoothness`].
+        pub traits: u8,
     }
 }
 
 impl TextureEntry {
+    /// Every texel's alpha is 1.
+    pub const OPAQUE: u8 = 4;
+
+    /// From 0 to 2. Neighbouring texels differ so little that they may be out of place by 2 to
+    /// this power half pixels.
+    #[inline(always)]
+    pub fn smoothness(&self) -> u8 {
+        self.traits % Self::OPAQUE
+    }
+
     /// What red, green and blue are multiplied by. A dark image is stored brighter, so that it
     /// keeps its shades in RGB565.
     #[inline(always)]

@@ -33,6 +33,8 @@ struct Texture<'s> {
     image: &'s RgbaImage,
     alpha: Alpha,
     format: Format,
+    /// What its texels are multiplied by, on the whole.
+    light: f32,
     /// The size of the first rung. Each later one has half the sides.
     size: Size,
     ladder: Vec<Rung>,
@@ -95,12 +97,14 @@ impl<'s> Textures<'s> {
             let size = drawable(texture.size.at_level(rung as u8));
             let mut image = resize(texture.image, size, texture.alpha);
             let is_opaque = image.pixels().all(|texel| texel[3] == u8::MAX);
+            let traits = u8::from(is_opaque) * TextureEntry::OPAQUE
+                + smoothness(&image, texture.alpha, texture.light);
             let is_grey = texture.format == Format::Grey && is_opaque;
             let gain_codes = if is_grey { take_hue(&mut image) } else { brighten(&mut image) };
-            (gain_codes, is_opaque, encode(&image, size, texture.format, texture.alpha))
+            (gain_codes, traits, encode(&image, size, texture.format, texture.alpha))
         });
         let mut texels = Vec::new();
-        let entry = |(gain_codes, is_opaque, encoded): ([u8; 3], bool, Encoded)| {
+        let entry = |(gain_codes, traits, encoded): ([u8; 3], u8, Encoded)| {
             texels.extend(&encoded.words);
             TextureEntry {
                 start: (texels.len() - encoded.words.len()) as u32,
@@ -110,7 +114,7 @@ impl<'s> Textures<'s> {
                 height_log2: encoded.size.height_log2,
                 levels: encoded.levels,
                 gain_codes,
-                is_opaque: is_opaque.into(),
+                traits,
             }
         };
         let entries: Vec<_> = encoded.collect::<Vec<_>>().into_iter().map(entry).collect();
@@ -148,7 +152,9 @@ impl<'s> Texture<'s> {
         let rungs = size.levels().saturating_sub(LEAST_SIDE_LOG2).max(1);
         let (mut ladder, mut error) = (Vec::new(), 0.0);
         let mut larger = resize(image, size, alpha);
-        let format = format.unwrap_or_else(|| fastest_format(&larger, alpha, showings));
+        let sum = |part: fn(&Showing) -> f32| showings.iter().map(part).sum::<f32>();
+        let light = (sum(|it| it.share * it.light * it.light) / sum(|it| it.share)).sqrt();
+        let format = format.unwrap_or_else(|| fastest_format(&larger, alpha, light));
         for rung in 0..rungs {
             let size = drawable(size.at_level(rung));
             ladder.push(Rung { bytes: 4 * words_needed(format, size, size.levels()), error });
@@ -158,13 +164,11 @@ impl<'s> Texture<'s> {
             error += share.sum::<f32>() * lost_detail(&larger, &smaller);
             larger = smaller;
         }
-        Self { image, alpha, format, size, ladder }
+        Self { image, alpha, format, light, size, ladder }
     }
 }
 
-fn fastest_format(image: &RgbaImage, alpha: Alpha, showings: &[Showing]) -> Format {
-    let sum = |part: fn(&Showing) -> f32| showings.iter().map(part).sum::<f32>();
-    let light = (sum(|it| it.share * it.light * it.light) / sum(|it| it.share)).sqrt();
+fn fastest_format(image: &RgbaImage, alpha: Alpha, light: f32) -> Format {
     let is_opaque = alpha != Alpha::Cutout && image.pixels().all(|texel| texel[3] == u8::MAX);
     // A frame seldom shows finer detail.
     let seen =
@@ -197,6 +201,22 @@ fn repeat_width(face: &Face, stage: &Stage) -> f32 {
         _ => width,
     });
     if scaled.is_finite() { scaled * face.magnification() } else { 0.0 }
+}
+
+/// See [`TextureEntry::smoothness`].
+fn smoothness(image: &RgbaImage, alpha: Alpha, light: f32) -> u8 {
+    /// The most detail that any level may have for a smoothness of 1 and of 2, where white is 1.
+    const DETAILS: [f32; 2] = [5.0 / 255.0, 2.5 / 255.0];
+    let halved = |image: &RgbaImage| {
+        let size = Size::nearest(image.width(), image.height());
+        (size.texels() > 16).then(|| resize(image, size.at_level(1), alpha))
+    };
+    let levels: Vec<_> = std::iter::successors(Some(image.clone()), halved).collect();
+    let details = levels.array_windows().map(|[larger, smaller]| lost_detail(larger, smaller));
+    // Alpha shows whatever the light.
+    let light = if alpha == Alpha::Ignored { light } else { light.max(1.0) };
+    let detail = details.fold(0.0, f32::max).sqrt() * light;
+    DETAILS.into_iter().filter(|&most| detail <= most).count() as u8
 }
 
 /// The mean square difference between an image and its half.

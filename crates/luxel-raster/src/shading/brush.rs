@@ -40,6 +40,9 @@ pub struct Brush<'t> {
     pub tint: [Gain; 3],
     /// The texels.
     pub texture: Texture<'t>,
+    /// Texels may be out of place by 2 to this power half pixels, up to 4. More is faster, and
+    /// does not show in a smooth texture.
+    pub stray_log2: u32,
     /// Whether [`Blend::Over`] may take every texel's alpha for 1, which is faster.
     pub is_opaque: bool,
     /// What lies outside the texture.
@@ -55,6 +58,7 @@ impl<'t> Brush<'t> {
     pub const fn new(texture: Texture<'t>) -> Self {
         Self {
             texture,
+            stray_log2: 0,
             is_opaque: false,
             wrap: Wrap::Repeat,
             blend: Blend::Replace,

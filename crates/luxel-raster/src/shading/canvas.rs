@@ -128,7 +128,7 @@ impl<'m> Canvas<'m> {
     /// Fills a shape whose light `shade` works out, at places in the polygon or just outside it.
     ///
     /// `grain` is what the light depends on. It is worked out about whenever one of those has
-    /// changed by a sixth, but no oftener than every eight pixels.
+    /// changed by an eighth, but no oftener than every eight pixels.
     #[inline(always)]
     pub fn paint(
         &mut self,
@@ -154,7 +154,12 @@ impl<'m> Canvas<'m> {
         let texture = &ink.brush.texture;
         let unfiltered = (texture.levels() == 1).then_some((uv, texture.size()));
         let (mut filler, cells) = self.filler(ink, shape.mapping);
-        let detail = &Detail { grain, unfiltered, is_foreseen: !grain.is_empty(), stray_log2: 0 };
+        let detail = &Detail {
+            grain,
+            unfiltered,
+            is_foreseen: !grain.is_empty(),
+            stray_log2: ink.brush.stray_log2.min(4),
+        };
         Cutter::cut(shape, source, detail, ink.lanes(), cells, &mut filler);
     }
 
@@ -171,15 +176,17 @@ impl<'m> Canvas<'m> {
 
     /// Cuts a shape into pieces over which `amount` is nearly linear, and calls `visit` with the
     /// pixels of each, the amount at the first, and that after the last. Amounts go from 0 to 1.
+    /// `grain` is as for [`Canvas::paint`].
     #[inline(always)]
     pub fn wash(
         &mut self,
         shape: &Shape,
+        grain: &[Gradient],
         amount: impl Fn(Place) -> Gain,
         visit: impl FnMut(&mut [u16], Gain, Gain),
     ) {
         let washer = &mut Washer { pixels: self.pixels, line_length: self.line_length, visit };
-        let detail = &Detail { stray_log2: 4, ..Detail::default() };
+        let detail = &Detail { grain, stray_log2: 4, ..Detail::default() };
         Cutter::cut(shape, &Amounts(amount), detail, 1, &mut self.scratch.cells, washer);
     }
 }

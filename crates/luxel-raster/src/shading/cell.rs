@@ -116,16 +116,18 @@ impl Cell {
         }
         let mut coordinate = |index: usize| {
             let step = |from: i32, to: i32| (to.wrapping_sub(from) >> (Share::BITS + 1)) * along.0;
-            let mut line = |row: usize| {
-                let (from, to) = (&mut left[row][index], &mut right[row][index]);
-                let half_pixel = step(*from, *to) >> 1;
-                *to = to.wrapping_sub(half_pixel);
-                if is_first {
-                    *from = from.wrapping_sub(half_pixel);
-                }
-                (*from, step(*from, *to))
+            let half_pixel = step(left[0][index], right[0][index]) >> 1;
+            let go_back = |[upper, lower]: &mut Side| {
+                upper[index] = upper[index].wrapping_sub(half_pixel);
+                lower[index] = lower[index].wrapping_sub(half_pixel);
             };
-            let ((first, upper), (below, lower)) = (line(0), line(1));
+            go_back(right);
+            if is_first {
+                go_back(left);
+            }
+            keep_rolled();
+            let (first, below) = (left[0][index], left[1][index]);
+            let (upper, lower) = (step(first, right[0][index]), step(below, right[1][index]));
             self.lanes[index] = Lane {
                 along: upper,
                 twist: (lower.wrapping_sub(upper) >> 7).wrapping_mul(across.0) >> (Share::BITS - 7),

@@ -51,7 +51,7 @@ impl<'a> Cutter<'a> {
         let (mapping, change) = (shape.mapping, &shape.mapping.depth.ramp);
         let Some(&middle) = shape.spans.get(shape.spans.len() / 2) else { return };
         let stray_log2 = match mapping.flat() {
-            Some(_) => 30,
+            Some(_) => 29,
             None if mapping.footprint.is_thin() => detail.stray_log2 + 2,
             None => detail.stray_log2,
         };
@@ -77,7 +77,7 @@ impl<'a> Cutter<'a> {
         }
         // Half a pixel leads to the middle of a pair, whose light both of its pixels have.
         cutter.rays.nudge([8, 0]);
-        if stray_log2 == 0 && detail.unfiltered.is_none() {
+        if stray_log2 <= 1 && detail.unfiltered.is_none() {
             cutter.centre(middle, shape.spans.len());
         }
         cutter.cut_strips(shape.spans, cells);

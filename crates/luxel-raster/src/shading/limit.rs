@@ -10,14 +10,19 @@ use crate::{Gradient, Mapping, Span, Value};
 const LENGTHS: [i32; 5] = [64, 32, 16, 8, 4];
 const SHORTEST_FOR_LIGHT: i32 = 8;
 
+/// What perspective and light need for each of those. An error in a large cell spoils more pixels
+/// for the cycles that it saves, so these grow faster than the square of the side, and the side.
+const FOR_CURVE: [i32; 5] = [6144, 1280, 256, 44, 8];
+const FOR_GRAIN: [i32; 3] = [80, 32, 10];
+
 /// Keep the needs from overflowing.
-const MOST_CURVE: u32 = (1 << 19) - 1;
-const MOST_GRAIN: i32 = (1 << 25) - 1;
+const MOST_CURVE: u32 = (1 << 18) - 1;
+const MOST_GRAIN: i32 = (1 << 24) - 1;
 
 /// What, besides perspective, makes cells small.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Detail<'a> {
-    /// What the light depends on. None of these may change by more than a sixth over a cell.
+    /// What the light depends on. None of these may change by much more than an eighth over a cell.
     pub grain: &'a [Gradient],
     /// The coordinates of a texture that has no smaller levels, and the logarithms of its sides.
     pub unfiltered: Option<(&'a [Gradient; 2], Size)>,
@@ -37,7 +42,7 @@ impl Limit {
     #[inline(always)]
     pub fn new(change: i32, stray_log2: u32) -> Self {
         let curve = (change.unsigned_abs() >> 1 >> stray_log2).min(MOST_CURVE) as i32;
-        Self(LENGTHS.map(|length| curve * length * length))
+        Self(FOR_CURVE.map(|factor| curve * factor))
     }
 
     /// Rules out the longest side, for what may change in ways that nothing tells of.
@@ -60,7 +65,7 @@ impl Limit {
     #[inline(always)]
     fn heed_light(&mut self, grain: i32, is_thin: bool) {
         const { assert!(LENGTHS[3] == SHORTEST_FOR_LIGHT) };
-        let mut heed = |index: usize| self.0[index] = self.0[index].max(grain * LENGTHS[index]);
+        let mut heed = |index: usize| self.0[index] = self.0[index].max(grain * FOR_GRAIN[index]);
         heed(0);
         heed(1);
         if !is_thin {
@@ -72,6 +77,8 @@ impl Limit {
     /// holds so many `sixteenths` of a texel at `nearness`, and more with the square of the depth.
     #[inline(never)]
     fn heed_texels(&mut self, sixteenths: u32, nearness: i32) {
+        let curve = self.0[2] / FOR_CURVE[2];
+        self.0 = LENGTHS.map(|length| curve * length * length);
         // The cube of the nearness that the longest side needs, over that of `nearness`, in 4096ths.
         let cube = divide(self.0[0] as u32, nearness as u32 >> 8).min(1 << 16) * sixteenths;
         let mut root = 0_u32;
@@ -124,7 +131,7 @@ impl Detail<'_> {
             // In 256ths of an eighth.
             let most = self.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))
                 >> (Value::FRAC_NBITS - 3 - 8);
-            let grain = ((nearness >> 8) * (most * 3 / 4).min(255) as i32).min(MOST_GRAIN);
+            let grain = ((nearness >> 8) * most.min(255) as i32).min(MOST_GRAIN);
             limit.heed_light(grain, mapping.footprint.is_thin());
             keep_rolled();
         }

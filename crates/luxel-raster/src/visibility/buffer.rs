@@ -68,11 +68,14 @@ impl<'m> DepthBuffer<'m> {
         blocks.fill([0; 32]);
         rest.fill(0);
         let (pairs, tiles) = memory.split_at_mut_checked(stride * height + 1)?;
-        let mut buffer =
-            Self { pairs, stride, tiles: <[Tile]>::mut_from_bytes(tiles.as_mut_bytes()).ok()? };
-        for line in if 2 * stride == line_length { lines } else { 0 }..height {
-            let first = if line < lines { line_length } else { 0 };
-            buffer.depths(Span::new(line, first..2 * stride)).fill(0x7fff);
+        for pair in pairs.get_mut(stride * lines..)? {
+            *pair = !SPARE;
+            luxel_math::keep_rolled();
+        }
+        let tiles = <[Tile]>::mut_from_bytes(tiles.as_mut_bytes()).ok()?;
+        let mut buffer = Self { pairs, stride, tiles };
+        for line in if 2 * stride == line_length { lines } else { 0 }..lines {
+            buffer.depths(Span::new(line, line_length..2 * stride)).fill(!SPARE as u16);
         }
         Some(buffer)
     }

@@ -1,8 +1,9 @@
 //! Fog on a polygon: that of its volume, then that which is everywhere.
 
 use embedded_graphics_core::pixelcolor::raw::RawU16;
+use fixed::types::I16F16;
 use luxel_fog::{Curve, Fog, Opacity, fogged_distance};
-use luxel_math::Length;
+use luxel_math::{Length, divide_signed};
 use luxel_raster::{Canvas, Corners, Gain, Gradient, Mapping, Place, Shape, Span, SpanList, Value};
 
 use super::distance::Distant;
@@ -78,6 +79,24 @@ impl Veil {
         [mapping.gradient(&self.corners[0]), mapping.gradient(&self.corners[1])]
     }
 
+    /// Seen from above, fog closes within a short way below its surface. This is how far each
+    /// corner is on that way, in thirds. `None` if the eye is not above, or the polygon is level.
+    #[inline(never)]
+    fn thickening(&self) -> Option<Corners> {
+        let units =
+            |steps: I16F16| Distant::length(Value::wrapping_from_num(steps)).to_num::<i32>();
+        let [distances, depths] = self.corners.map(|corners| corners.map(units));
+        let height = -self.eye_depth?.to_num::<i32>();
+        if height <= 0 || depths[0] == depths[1] && depths[0] == depths[2] {
+            return None;
+        }
+        let far = self.fog.far_limit().to_num::<i32>().min(1 << 14);
+        let way = divide_signed(height.min(1 << 14) * far, distances[0].max(1)).max(4);
+        Some(depths.map(|depth| {
+            I16F16::from_bits(divide_signed(depth << 8, 3 * way).clamp(-1 << 14, 1 << 14) << 8)
+        }))
+    }
+
     /// Its one opacity all over a small polygon, if the corners' differ by less than a step.
     #[inline(never)]
     fn even(&self, mapping: &Mapping) -> Option<Opacity> {
@@ -104,8 +123,10 @@ impl Veil {
         }
         let [distance, depth] = self.spread(shape.mapping);
         let opacity = |gain: Gain| Opacity(((gain.to_bits() * 255 + 0x8000) >> 16) as u8);
+        let grain = self.thickening().map(|corners| shape.mapping.gradient(&corners));
         canvas.wash(
             shape,
+            grain.as_slice(),
             |place| gain(self.opacity(distance.at(place), depth.at(place))),
             |pixels, from, to| self.blend(pixels, opacity(from), opacity(to)),
         );

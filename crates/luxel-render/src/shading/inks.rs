@@ -2,7 +2,7 @@
 
 use core::cell::{Ref, RefCell};
 
-use luxel_pack::{LightSource, OpacitySource, Pack, Stage};
+use luxel_pack::{LightSource, OpacitySource, Pack, Stage, TextureEntry};
 use luxel_raster::{Blend, Brush, Gain, Ink, Mipmaps};
 use luxel_texture::{Format, Size, Texture, Wrap};
 
@@ -95,7 +95,8 @@ pub(super) fn brush<'a>(
     };
     let mut brush = Brush {
         texture: Texture::new(Format::from_code(entry.format)?, size, entry.levels, words).ok()?,
-        is_opaque: entry.is_opaque != 0,
+        is_opaque: entry.traits & TextureEntry::OPAQUE != 0,
+        stray_log2: entry.smoothness().into(),
         wrap: if stage.clamp == 0 { Wrap::Repeat } else { Wrap::Clamp },
         blend: blend(stage)?,
         tint: [tint(0), tint(1), tint(2)],

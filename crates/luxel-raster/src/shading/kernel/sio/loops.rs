@@ -307,6 +307,7 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
 
         "4:",
         ".if !{flat}", "ldr r5, [sp, #4]", "cmp r5, r12", "bhs 3f", "mov r12, r5", "3:", ".endif",
+        "40:",
         ".if {palette}", "ldr r1, [sp, #48]", ".endif",
         ".if {operation} == {darken_evenly}", "ldr r3, ={spread}",
         ".elseif {operation} > {add}", "ldr r3, ={spread}", "movs r4, #0x7e",
@@ -385,10 +386,11 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         ".if !{flat}",
         "ldr r5, [sp, #4]", "cmp r0, r5", "bhs 6f",
         "ldr r7, [sp, #52]", "ldr r6, [sp, #12]",
-        "ldm r7!, {{r3, r5}}", "subs r3, r3, r5", "lsls r3, r3, #2", "adds r3, r0", "mov r12, r3",
+        "ldm r7!, {{r1, r3}}", "subs r3, r1, r3", "lsls r3, r3, #2", "adds r3, r0",
+        "cmp r3, r5", "bls 3f", "movs r3, r5", "3: mov r12, r3",
         enter_cell!(),
         "adds r7, #{cell} - 20", "str r7, [sp, #52]",
-        ".if {m33}", "bne 4b", ".else", "b 4b", ".endif",
+        ".if {m33}", "bne 40b", ".else", "b 40b", ".endif",
         ".endif",
 
         "6: pop {{r1, r3-r7}}",
