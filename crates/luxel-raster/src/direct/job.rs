@@ -49,8 +49,7 @@ impl Job {
     }
 
     /// Takes its lines and edges from a triangle's corners.
-    #[cfg_attr(target_has_atomic = "32", inline(always))]
-    #[cfg_attr(not(target_has_atomic = "32"), inline(never))]
+    #[inline(always)]
     pub fn outline(&mut self, &[a, b, c]: &[&Vertex; 3], is_clockwise: bool) {
         let (top, next, last) = match () {
             () if a.y <= b.y && a.y <= c.y => (a, b, c),
@@ -88,7 +87,7 @@ impl Job {
 impl Job {
     /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
     pub fn fill(&mut self, sampler: &super::Sampler, depths: &mut [u16], pixels: &mut [u16]) {
-        let strides = self.strides;
+        let (strides, lanes) = (self.strides, &self.lanes);
         for line in self.top..self.bottom {
             if line == self.middle {
                 let Bend { side, step, edge } = self.bend;
@@ -99,19 +98,18 @@ impl Job {
             let (depths, pixels) =
                 (&mut depths[line * strides[0]..], &mut pixels[line * strides[1]..]);
             for x in start.max(self.window[0])..end.min(self.window[1]) {
-                let value = |lane: usize| {
-                    let [origin, along, across] = self.lanes.0[lane];
+                let value = |[origin, along, across]: super::triangle::Lane| {
                     let down = (line - self.top) as i32;
                     crate::geometry::Ramp { origin, along, across }.at(x - self.anchor, down) as u32
                 };
-                let (x, depth) = (x as usize, (value(Lanes::DEPTH) >> Lanes::DEPTH_BITS) as u16);
+                let (x, depth) = (x as usize, (value(lanes.depth) >> Lanes::DEPTH_BITS) as u16);
                 if depth > depths[x] {
                     depths[x] = depth;
                     pixels[x] = lit(
-                        sampler.texel(value(Lanes::UV)).into(),
-                        value(Lanes::GREEN) >> (Lanes::GREEN_BITS - 12) & 0x1fff,
-                        (sampler.tint == super::Tint::Coloured).then(|| value(Lanes::BLUE_RED)),
-                        DITHERS[value(Lanes::GREEN) as usize % 2],
+                        sampler.texel(value(lanes.uv)).into(),
+                        value(lanes.green) >> (Lanes::GREEN_BITS - 12) & 0x1fff,
+                        (sampler.tint == super::Tint::Coloured).then(|| value(lanes.blue_red)),
+                        DITHERS[value(lanes.green) as usize % 2],
                     );
                 }
             }

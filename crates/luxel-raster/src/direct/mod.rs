@@ -2,9 +2,6 @@
 //!
 //! Spans, strips and cells cost more to set up than such a triangle costs to fill. Here
 //! perspective is ignored, and one loop tests depth, reads a texel and lights it.
-//!
-//! The steps of setting up are inlined for every core but a Cortex-M0+, which has no atomics and
-//! too few registers to gain by it.
 
 mod job;
 mod lanes;
@@ -19,9 +16,9 @@ use luxel_texture::Wrap;
 use crate::geometry::beyond;
 use crate::{Blend, Canvas, Facing, Gain, Ink, Lens, Mipmaps, Vertex};
 use job::Job;
-use lanes::Lanes;
+use lanes::{Coordinates, Gains};
 use sampler::Sampler;
-use triangle::Triangle;
+use triangle::{Nearness, Triangle};
 
 /// What a [`Pen`] reads at a triangle's corner.
 pub trait Corner {
@@ -46,14 +43,13 @@ pub enum Tint {
 #[derive(Debug)]
 #[repr(C)] // What is read most comes first, where one instruction reaches it.
 pub struct Pen<'a> {
-    triangle: Triangle,
+    job: Job,
     /// The sign of the area of a triangle that faces away, or 0.
     unwanted_sign: i32,
     /// The longest side of the box round a triangle that it draws, in pixels.
     most_pixels: u32,
     ink: &'a Ink<'a>,
     sampler: Sampler<'a>,
-    job: Job,
 }
 
 impl<'a> Pen<'a> {
@@ -79,7 +75,6 @@ impl<'a> Pen<'a> {
         let size = brush.texture.size();
         let most_pixels = (1 << 14) >> size.width_log2.max(size.height_log2);
         Some(Self {
-            triangle: Triangle::default(),
             unwanted_sign: match facing {
                 Facing::Clockwise => -1,
                 Facing::Anticlockwise => 1,
@@ -103,7 +98,7 @@ impl<'a> Pen<'a> {
         &mut self,
         canvas: &mut Canvas,
         vertices: &[&Vertex; 3],
-        corner: impl Fn(usize) -> &'c C + Copy,
+        corner: impl Fn(usize) -> &'c C,
     ) -> bool {
         let [a, b, c] = vertices.map(|vertex| vertex.code);
         let (all, any) = (a & b & c, a | b | c);
@@ -114,61 +109,62 @@ impl<'a> Pen<'a> {
             // It is outside the window, or lies between two lines.
             return true;
         }
-        let Self { triangle, job, .. } = self;
-        triangle.measure(vertices);
+        let triangle = Triangle::new(vertices);
         if triangle.area == 0 || triangle.area * self.unwanted_sign > 0 {
             return true;
         }
-        if triangle.pixels > self.most_pixels
-            || triangle.is_sliver()
-            || !triangle.sound(vertices, &mut job.lanes.0[Lanes::DEPTH])
-            || !job.lanes.take(0, corner(0))
-            || !job.lanes.take(1, corner(1))
-            || !job.lanes.take(2, corner(2))
-            || !triangle.is_flat() && !self.has_few_texels()
-        {
-            return false;
+        self.draw_facing(canvas, vertices, &triangle, corner).is_some()
+    }
+
+    #[inline(always)]
+    fn draw_facing<'c, C: Corner + 'c>(
+        &mut self,
+        canvas: &mut Canvas,
+        vertices: &[&Vertex; 3],
+        triangle: &Triangle,
+        corner: impl Fn(usize) -> &'c C,
+    ) -> Option<()> {
+        if triangle.pixels > self.most_pixels || triangle.is_sliver() {
+            return None;
         }
-        let (Self { triangle, job, .. }, first) = (&mut *self, vertices[0]);
+        let nearness = Nearness::of(vertices)?;
+        let corners = [corner(0), corner(1), corner(2)];
+        // Things may stray by half a pixel, or by two if that is under half a texel.
+        let texels = || Coordinates::at(corners).texels(self.ink.brush().texture.size());
+        if !(nearness.strays_within(1, triangle.pixels)
+            || nearness.strays_within(4, triangle.pixels) && nearness.strays_within(1, texels()))
+        {
+            return None;
+        }
+
+        let (job, first) = (&mut self.job, vertices[0]);
         job.outline(vertices, triangle.area > 0);
         job.anchor = first.x >> 4;
-        triangle.share_out(8 - (first.x & 15), job.top as i32 * 16 + 8 - first.y);
-        job.lanes.spread(triangle);
-        if self.ink.has_levels() {
-            self.choose_level();
+        let weights = &triangle.weights([8 - (first.x & 15), job.top as i32 * 16 + 8 - first.y]);
+        job.lanes.depth = weights.spread(nearness.corners);
+        job.lanes.green = Gains::at(corners, 1)?.green(weights, job.anchor + job.top as i32);
+        if self.sampler.tint == Tint::Coloured {
+            job.lanes.blue_red =
+                Gains::blue_red(&Gains::at(corners, 2)?, &Gains::at(corners, 0)?, weights);
         }
-        let Self { triangle, job, sampler, .. } = self;
-        job.lanes.finish(job.anchor + job.top as i32);
-        (sampler.tint == Tint::Grey
-            || job.lanes.add_colour(triangle, [corner(0), corner(1), corner(2)]))
-            && self.fill(canvas)
-    }
+        let steps;
+        (job.lanes.uv, steps) = Coordinates::at(corners).spread(weights);
+        if self.ink.has_levels() {
+            self.choose_level(steps());
+        }
 
-    /// Whether the texture is so magnified that perspective hardly moves it.
-    #[inline(never)]
-    fn has_few_texels(&self) -> bool {
-        let size = self.ink.brush().texture.size();
-        self.triangle.is_flat_for(self.job.lanes.texels(size.width_log2, size.height_log2))
+        let depths: &mut [u16] = zerocopy::transmute_mut!(&mut *canvas.depth.pairs);
+        let Self { job, sampler, .. } = self;
+        job.fits(depths, canvas.pixels).then(|| job.fill(sampler, depths, canvas.pixels))
     }
 
     #[inline(never)]
-    fn choose_level(&mut self) {
-        let level = self.ink.level_for(self.job.lanes.uv_steps());
+    fn choose_level(&mut self, steps: [u32; 2]) {
+        let level = self.ink.level_for(steps);
         if level != self.sampler.level
             && let Some(sampler) = Sampler::new(&self.ink.brush().texture, level, self.sampler.tint)
         {
             self.sampler = sampler;
         }
-    }
-
-    /// Returns whether the triangle is inside the canvas.
-    #[inline(always)]
-    fn fill(&mut self, canvas: &mut Canvas) -> bool {
-        let depths: &mut [u16] = zerocopy::transmute_mut!(&mut *canvas.depth.pairs);
-        if !self.job.fits(depths, canvas.pixels) {
-            return false;
-        }
-        self.job.fill(&self.sampler, depths, canvas.pixels);
-        true
     }
 }

@@ -50,7 +50,7 @@ impl<'t> Sampler<'t> {
         })
     }
 
-    /// The RGB565 at a value of [`Lanes::UV`](super::lanes::Lanes::UV).
+    /// The RGB565 at a value of [`Lanes::uv`](super::lanes::Lanes::uv).
     #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
     #[inline(always)]
     pub fn texel(&self, uv: u32) -> u16 {
