@@ -90,7 +90,7 @@ impl<'a, 'p, 't> MeshDrawing<'a, 'p, 't> {
         project(outliner.vertex(place as u8), &self.vertices[index], transform, lens)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn draw_triangle(&mut self, triangle: &[u16; 3]) {
         let places = places(triangle).unwrap_or_else(|| {
             self.place_past_cache(triangle);
