@@ -2,7 +2,7 @@
 *(.text.*5fetch6decode* .text.*luxel_texture* .text.*12through_copy*)
 *(.text.*luxel_render7inspect* .text.*compiler_builtins3mem7memmove*)
 /* The firmware draws no mesh. */
-*(.text.*luxel_raster6direct* .text.*MeshDrawing* .text.*MeshPainter* .text.*9draw_mesh*)
+*(.text.*luxel_raster6direct* .text.*8geometry4mesh* .text.*MeshPainter* .text.*9draw_mesh*)
 *(.text.*luxel_render*5lamps* .text.*luxel_render*12surroundings* .text.*luxel_render*6portal*)
 *(.text.*luxel_render*12transform_of* .text.*luxel_render*9draw_mesh* .text.*6deform6across*)
 *(.text.*13paint_layered* .text.*luxel_lightmap*13sample_layers* .text.*luxel_lightmap*10PointLight*)

@@ -86,7 +86,7 @@ mod tests {
         }
 
         #[test]
-        fn so_is_each_of_a_grey_texel(texels: [u8; 2], gains in [0..2024, 0..2040, 0..2024], line in 0..2_usize) {
+        fn so_is_each_of_a_grey_texel(texels: [u8; 2], gains in [0..2024_i32, 0..2040, 0..2024], line in 0..2_usize) {
             let is_bright = gains[0].max(gains[2]) >= 1000 || gains[1] >= 1016;
             let both = u32::from(texels[0]) | u32::from(texels[1]) << 16;
             let pair = lit(both, gains.map(|gain| gain << Lane::MORE_GAIN_BITS), DITHERS[line], true, is_bright);
