@@ -1,5 +1,6 @@
 //! Points, directions and planes.
 
+use core::num::NonZero;
 use core::ops::{Add, Neg, Sub};
 
 use crate::{Angle, Length, Ratio, multiply_wide, scale};
@@ -80,11 +81,18 @@ impl Point {
     /// The way this offset points, unless it is zero.
     pub fn direction(self) -> Option<Direction> {
         let sizes = self.map(|part| part.to_bits().unsigned_abs());
+        let all = NonZero::new(sizes.x | sizes.y | sizes.z)?;
         // Fifteen bits each leave room for the sum of the squares.
-        let excess = (sizes.x | sizes.y | sizes.z).checked_ilog2()? as i32 - 14;
+        let excess = crate::log2(all.get()) as i32 - 14;
         let parts = self.map(|part| (part.to_bits() >> excess.max(0)) << (-excess).max(0));
-        let squares = parts.map(|part| (part * part) as u32);
-        let length = (squares.x + squares.y + squares.z).isqrt() as i32;
+        let (squares, sizes) =
+            (parts.map(|part| (part * part) as u32), parts.map(i32::unsigned_abs));
+        // This guess is within a tenth, and two of Newton's steps are much faster than `isqrt`.
+        let guess =
+            (sizes.x.max(sizes.y).max(sizes.z) * 11 + (sizes.x + sizes.y + sizes.z) * 5) >> 4;
+        let better =
+            |root: u32| (root + crate::divide(squares.x + squares.y + squares.z, root)) >> 1;
+        let length = better(better(guess)) as i32;
         Some(parts.map(|part| {
             Ratio::from_bits(crate::divide_signed(part << Ratio::FRAC_NBITS, length) as i16)
         }))

@@ -95,13 +95,11 @@ impl<'m> Canvas<'m> {
             headroom: ink.exposure.headroom,
             opacity: (ink.brush.blend == Blend::Over).then(|| spread(Lane::OPACITY)),
         });
-        // Far outside a large polygon its light would be negative, so that limits cells too.
-        let grain = if shape.mapping.pixels_across() > 48 {
-            &knots.lighting.gains[Lane::GREEN..=Lane::GREEN]
-        } else {
-            &[]
-        };
-        self.paint_cells(ink, shape, &knots, &knots.uv, grain);
+        // Far outside a large polygon, light that changes much would be negative, so it limits cells.
+        let [a, b, c] = [a, b, c].map(|knot| knot[Lane::GREEN]);
+        let is_steep = shape.mapping.pixels_across() > 48 && a.max(b).max(c) * 2 > a.min(b).min(c) * 3;
+        let grain = &knots.lighting.gains[Lane::GREEN..Lane::GREEN + usize::from(is_steep)];
+        self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain));
     }
 
     /// Fills a shape whose light is in `map`. `luxels` holds the corners' places there: see
@@ -122,7 +120,7 @@ impl<'m> Canvas<'m> {
             headroom: ink.exposure.headroom,
             opacity,
         });
-        self.paint_cells(ink, shape, &knots, &knots.uv, &knots.lighting.places);
+        self.paint_cells(ink, shape, &knots, &knots.uv, Some(&knots.lighting.places));
     }
 
     /// Fills a shape whose light `shade` works out, at places in the polygon or just outside it.
@@ -139,9 +137,10 @@ impl<'m> Canvas<'m> {
         shade: impl Fn(Place) -> Shade,
     ) {
         let knots = Knots::new(shape.mapping, uv, || Shaded { exposure: ink.exposure, shade });
-        self.paint_cells(ink, shape, &knots, &knots.uv, grain);
+        self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain).filter(|grain| !grain.is_empty()));
     }
 
+    /// With no `grain`, the light may change in any way.
     #[inline(never)]
     fn paint_cells(
         &mut self,
@@ -149,15 +148,12 @@ impl<'m> Canvas<'m> {
         shape: &Shape,
         source: &dyn Source,
         uv: &[Gradient; 2],
-        grain: &[Gradient],
+        grain: Option<&[Gradient]>,
     ) {
         let texture = &ink.brush.texture;
         let unfiltered = (texture.levels() == 1).then_some((uv, texture.size()));
         let (mut filler, cells) = self.filler(ink, shape.mapping);
-        let detail = &Detail {
-            grain,
-            unfiltered,
-            is_foreseen: !grain.is_empty(),
+        let detail = &Detail { grain: grain.unwrap_or_default(), unfiltered, is_foreseen: grain.is_some(),
             stray_log2: ink.brush.stray_log2.min(4),
         };
         Cutter::cut(shape, source, detail, ink.lanes(), cells, &mut filler);

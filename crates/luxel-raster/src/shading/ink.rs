@@ -23,7 +23,7 @@ pub struct Ink<'t> {
 
 impl<'t> Ink<'t> {
     /// Gets `brush` ready.
-    #[inline(never)]
+    #[inline(always)]
     pub fn new(brush: &Brush<'t>) -> Self {
         let size = brush.texture.size();
         // No level is drawn that is one texel across, as the chips' kernels cannot.

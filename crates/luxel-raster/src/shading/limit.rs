@@ -4,7 +4,7 @@ use luxel_math::{divide, divide_signed, keep_rolled};
 use luxel_texture::Size;
 
 use crate::geometry::Rays;
-use crate::{Gradient, Mapping, Span, Value};
+use crate::{Gradient, Mapping, Place, Span, Value};
 
 /// The sides that a cell may have besides 2, and the shortest that light can ask for, in pixels.
 const LENGTHS: [i32; 5] = [64, 32, 16, 8, 4];
@@ -117,10 +117,8 @@ impl Detail<'_> {
     #[inline(never)]
     pub fn tighten(&self, limits: &mut [Limit; 2], mapping: &Mapping, rays: &Rays, span: Span) {
         let ((x, line), nearness) = (span.middle(), mapping.depth.in_middle_of(span));
-        let row = &rays.row(line);
-        let here = rays.place(row, x);
-        let next = [rays.place(row, x + 1), rays.place(&rays.row(line + 1), x)];
-        for (limit, next) in limits.iter_mut().zip(next) {
+        let (here, next) = (place(rays, x, line), [place(rays, x + 1, line), place(rays, x, line + 1)]);
+        for (limit, &next) in limits.iter_mut().zip(&next) {
             if let Some(([u, v], size)) = self.unfiltered {
                 let sixteenths = |along: &Gradient, side_log2: u8| {
                     along.change(here, next) >> (Value::FRAC_NBITS - 4 - u32::from(side_log2))
@@ -136,4 +134,9 @@ impl Detail<'_> {
             keep_rolled();
         }
     }
+}
+
+#[inline(never)]
+fn place(rays: &Rays, x: i32, line: i32) -> Place {
+    rays.place(&rays.row(line), x)
 }

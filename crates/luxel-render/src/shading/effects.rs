@@ -161,10 +161,10 @@ impl Animated {
 fn glances(face: &Face) -> [(Direction, Direction, Ratio); 3] {
     let eye = local_eye(face.scene(), face.owner());
     let mut glances = [(Direction::Z, Direction::Z, Ratio::ONE); 3];
-    for (glance, (position, normal)) in
-        glances.iter_mut().zip(face.local_positions().into_iter().zip(face.normals()))
-    {
-        let normal = Direction::from(normal.map(|part| Ratio::from_bits(i16::from(part) * 129)));
+    let (positions, normals) = (&face.local_positions(), &face.normals());
+    for (glance, (&position, normal)) in glances.iter_mut().zip(positions.iter().zip(normals)) {
+        let normal =
+            Direction::from(normal.each_ref().map(|&part| Ratio::from_bits(i16::from(part) * 129)));
         let to_eye = (eye - position).direction().unwrap_or(normal);
         *glance = (normal, to_eye, normal.dot(to_eye));
         luxel_math::keep_rolled();

@@ -44,11 +44,13 @@ impl<'a> InkCache<'a> {
     fn prepare(&self, place: &RefCell<Option<Ready<'a>>>, index: usize) -> Option<()> {
         let stage = self.pack.stage(index)?;
         let brush = &brush(self.pack, self.settings, stage, 0, Gain::ONE)?;
-        *place.try_borrow_mut().ok()? = Some(Ready {
+        let (mut place, light) =
+            (place.try_borrow_mut().ok()?, LightSource::from_code(stage.light)?);
+        *place = Some(Ready {
             index,
             stage,
             opacity: from_255ths(stage.opacity),
-            light: LightSource::from_code(stage.light)?,
+            light,
             is_steady: stage.effects.count == 0
                 && stage.opacity_source == OpacitySource::None as u8,
             ink: Ink::new(brush),
@@ -133,4 +135,10 @@ fn inspect(brush: &mut Brush, shown: Inspect) {
         }
         _ => {}
     }
+}
+
+/// The one copy of [`Ink::new`] besides the cache's, which writes in place.
+#[inline(never)]
+pub(super) fn ink<'t>(brush: &Brush<'t>) -> Ink<'t> {
+    Ink::new(brush)
 }

@@ -11,7 +11,7 @@ use super::Surroundings;
 use super::effects::faded;
 use super::face::Face;
 use super::fog::Veils;
-use super::inks::blank;
+use super::inks::{blank, ink};
 use super::lamps::Lamps;
 use crate::Lighting;
 
@@ -183,7 +183,7 @@ impl Stroke<'_> {
         // A formula that adds light takes a second pass, with no texture.
         let offset_ink = blank()
             .filter(|_| formula == Formula::Add && self.ink.brush().blend == Blend::Replace)
-            .map(|blank| Ink::new(&Brush { blend: Blend::Add, ..Brush::new(blank) }));
+            .map(|blank| ink(&Brush { blend: Blend::Add, ..Brush::new(blank) }));
         for (pass, ink) in [self.ink].into_iter().chain(&offset_ink).enumerate() {
             canvas.paint(ink, self.shape, self.uv, grain, |place| shade(place, pass == 1));
         }

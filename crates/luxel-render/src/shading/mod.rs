@@ -17,7 +17,7 @@ pub(crate) use face::{Painted, PatchGrid};
 pub(crate) use fog::atmosphere;
 pub(crate) use inks::{InkCache, Inks};
 use luxel_pack::{FaceLook, OpacitySource};
-use luxel_raster::{Blend, Canvas, Gain, Ink, Shape};
+use luxel_raster::{Blend, Canvas, Gain, Shape};
 pub(crate) use mesh::MeshPainter;
 pub(crate) use surroundings::Surroundings;
 
@@ -146,7 +146,7 @@ fn paint_animated(
         else {
             return scene.drop_one();
         };
-        changed = Ink::new(brush);
+        changed = inks::ink(brush);
         ink = &changed;
     }
     Stroke { ink, shape, uv, opacity: *opacity, veils }.paint(canvas, face, ready.light);
