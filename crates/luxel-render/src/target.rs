@@ -195,15 +195,16 @@ impl Target<'_> {
             self.extents[bounds.top as usize..bounds.bottom as usize].fill(Extent([0, i16::MAX]));
             self.spans.clear();
             bounds.top = self.find_spans(&DepthPlane::FARTHEST, &bounds, Purpose::Sky);
+            self.canvas.fill(self.spans.as_slice(), colour);
             let Canvas { pixels, line_length, depth, .. } = &mut self.canvas;
             for &span in self.spans.as_slice() {
-                let (line, run) = (&mut pixels[span.line() * *line_length..], span.pixels());
+                let run = span.pixels();
                 if run.len() == 1 && run.start > 0 && run.end < *line_length {
-                    line[run.start] = line[run.start - 1];
+                    let at = span.line() * *line_length + run.start;
+                    pixels[at] = pixels[at - 1];
                     depth.cover(span);
                 } else {
                     open.include(span);
-                    line[run].fill(colour);
                 }
             }
         }

@@ -12,3 +12,4 @@
 *(.text.*luxel_firmware8pipeline4play* .text.*luxel_firmware8pipeline4step* .text.*12draw_objects*)
 /* The loops for RGB565 texels, which no pack has unless it was asked for. */
 *(.text.*5loops4fillKm0_KB*)
+*(.text.*Veils9clearness* .text.*11u32_div_rem* .text.*5light6sum_of*)

@@ -9,7 +9,7 @@ use hal::pll::{PLLConfig, common_configs::PLL_SYS_150MHZ};
 pub const CHIP: luxel_pack::Chip = luxel_pack::Chip::Rp2350;
 
 /// How many bands can be in hand or waiting for the wire.
-pub const BAND_BUFFERS: usize = 5;
+pub const BAND_BUFFERS: usize = 4;
 
 pub const SYSTEM_PLL: PLLConfig = PLL_SYS_150MHZ;
 

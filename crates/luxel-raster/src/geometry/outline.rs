@@ -81,12 +81,16 @@ pub(super) fn doubled_area([a, b, c]: [&Vertex; 3]) -> i32 {
     (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)
 }
 
-/// The bits that all of the corners' codes have, and those that any has.
+/// The bits that all of the corners' codes have, and those that any has, after `place` has been
+/// called for those that are missing.
 #[inline(never)]
-fn codes(slots: &Slots, corners: &[u8]) -> (u32, u32) {
+fn codes(slots: &mut Slots, corners: &[u8], place: &impl Fn(&mut Vertex, u8)) -> (u32, u32) {
     corners.iter().fold((u32::MAX, 0), |(all, any), &index| {
-        let code = slot(slots, index).code;
-        (all & code, any | code)
+        let vertex = slot_mut(slots, index);
+        if vertex.code == Vertex::MISSING {
+            place(vertex, index);
+        }
+        (all & vertex.code, any | vertex.code)
     })
 }
 
@@ -122,7 +126,7 @@ impl Outliner {
         slot(&self.slots, index)
     }
 
-    /// Marks the first `count` vertices as missing, for [`Vertex::is_missing`].
+    /// Marks the first `count` vertices as missing, for [`Outliner::outline_lazily`].
     #[inline(always)]
     pub fn forget(&mut self, count: usize) {
         for vertex in &mut self.slots[..count.min(SLOTS)] {
@@ -139,7 +143,19 @@ impl Outliner {
         facing: Facing,
         lens: &Lens,
     ) -> Option<Outline<'a>> {
-        let (all, any) = codes(&self.slots, corners);
+        self.outline_lazily(corners, facing, lens, |_, _| ())
+    }
+
+    /// The same, calling `place` with each of those vertices that is missing, and its number.
+    #[inline(always)]
+    pub fn outline_lazily<'a>(
+        &'a mut self,
+        corners: &'a [u8],
+        facing: Facing,
+        lens: &Lens,
+        place: impl Fn(&mut Vertex, u8),
+    ) -> Option<Outline<'a>> {
+        let (all, any) = codes(&mut self.slots, corners, &place);
         if all & beyond::ANY != 0 {
             return None;
         }

@@ -52,12 +52,6 @@ impl Vertex {
     /// The code of one that has yet to be placed.
     pub(crate) const MISSING: u32 = u32::MAX;
 
-    /// Whether it has not been placed since [`Outliner::forget`](super::Outliner::forget).
-    #[inline(always)]
-    pub fn is_missing(&self) -> bool {
-        self.code == Self::MISSING
-    }
-
     /// A bit for each side of the view that it is beyond. A polygon whose corners all have one of
     /// them cannot be seen.
     #[inline(always)]

@@ -57,9 +57,13 @@ impl<'m> Canvas<'m> {
     pub fn fill(&mut self, spans: &[Span], colour: u16) {
         for span in spans {
             let (first, pixels) = (span.line() * self.line_length, span.pixels());
-            for pixel in
-                self.pixels.get_mut(first + pixels.start..first + pixels.end).unwrap_or_default()
-            {
+            let pixels =
+                self.pixels.get_mut(first + pixels.start..first + pixels.end).unwrap_or_default();
+            if pixels.len() >= 16 {
+                fill_long(pixels, colour);
+                continue;
+            }
+            for pixel in pixels {
                 *pixel = colour;
                 luxel_math::keep_rolled();
             }
@@ -97,7 +101,8 @@ impl<'m> Canvas<'m> {
         });
         // Far outside a large polygon, light that changes much would be negative, so it limits cells.
         let [a, b, c] = [a, b, c].map(|knot| knot[Lane::GREEN]);
-        let is_steep = shape.mapping.pixels_across() > 48 && a.max(b).max(c) * 2 > a.min(b).min(c) * 3;
+        let is_steep =
+            shape.mapping.pixels_across() > 48 && a.max(b).max(c) * 2 > a.min(b).min(c) * 3;
         let grain = &knots.lighting.gains[Lane::GREEN..Lane::GREEN + usize::from(is_steep)];
         self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain));
     }
@@ -137,7 +142,13 @@ impl<'m> Canvas<'m> {
         shade: impl Fn(Place) -> Shade,
     ) {
         let knots = Knots::new(shape.mapping, uv, || Shaded { exposure: ink.exposure, shade });
-        self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain).filter(|grain| !grain.is_empty()));
+        self.paint_cells(
+            ink,
+            shape,
+            &knots,
+            &knots.uv,
+            Some(grain).filter(|grain| !grain.is_empty()),
+        );
     }
 
     /// With no `grain`, the light may change in any way.
@@ -153,7 +164,10 @@ impl<'m> Canvas<'m> {
         let texture = &ink.brush.texture;
         let unfiltered = (texture.levels() == 1).then_some((uv, texture.size()));
         let (mut filler, cells) = self.filler(ink, shape.mapping);
-        let detail = &Detail { grain: grain.unwrap_or_default(), unfiltered, is_foreseen: grain.is_some(),
+        let detail = &Detail {
+            grain: grain.unwrap_or_default(),
+            unfiltered,
+            is_foreseen: grain.is_some(),
             stray_log2: ink.brush.stray_log2.min(4),
         };
         Cutter::cut(shape, source, detail, ink.lanes(), cells, &mut filler);
@@ -184,6 +198,17 @@ impl<'m> Canvas<'m> {
         let washer = &mut Washer { pixels: self.pixels, line_length: self.line_length, visit };
         let detail = &Detail { grain, stray_log2: 4, ..Detail::default() };
         Cutter::cut(shape, &Amounts(amount), detail, 1, &mut self.scratch.cells, washer);
+    }
+}
+
+/// Stores four words at a time.
+#[inline(never)]
+fn fill_long(pixels: &mut [u16], colour: u16) {
+    let (head, blocks, tail) = bytemuck::pod_align_to_mut::<u16, [u32; 4]>(pixels);
+    blocks.fill([u32::from(colour) * 0x1_0001; 4]);
+    for pixel in head.iter_mut().chain(tail) {
+        *pixel = colour;
+        luxel_math::keep_rolled();
     }
 }
 

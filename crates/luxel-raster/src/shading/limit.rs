@@ -117,14 +117,16 @@ impl Detail<'_> {
     #[inline(never)]
     pub fn tighten(&self, limits: &mut [Limit; 2], mapping: &Mapping, rays: &Rays, span: Span) {
         let ((x, line), nearness) = (span.middle(), mapping.depth.in_middle_of(span));
-        let (here, next) = (place(rays, x, line), [place(rays, x + 1, line), place(rays, x, line + 1)]);
+        let (here, next) =
+            (place(rays, x, line), [place(rays, x + 1, line), place(rays, x, line + 1)]);
         for (limit, &next) in limits.iter_mut().zip(&next) {
             if let Some(([u, v], size)) = self.unfiltered {
                 let sixteenths = |along: &Gradient, side_log2: u8| {
                     along.change(here, next) >> (Value::FRAC_NBITS - 4 - u32::from(side_log2))
                 };
                 let most = sixteenths(u, size.width_log2).max(sixteenths(v, size.height_log2));
-                limit.heed_texels(most.min(255), nearness);
+                // With centring, a cell may stray by two thirds of a texel.
+                limit.heed_texels(most.min(255) * 3 / 4, nearness);
             }
             // In 256ths of an eighth.
             let most = self.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))

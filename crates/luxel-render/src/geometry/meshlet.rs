@@ -109,7 +109,6 @@ fn draw_faces(painted: &Painted, batch: &mut Batch, mut backs: u32) {
         let Some((&count, rest)) = shapes.split_first() else { return };
         let Some((corners, rest)) = rest.split_at_checked(count.into()) else { return };
         if backs & 1 == 0 && corners.len() <= MAX_CORNERS {
-            batch.place_missing(corners);
             batch.draw(corners, &mut |canvas, seen| {
                 paint_polygon(canvas, seen, painted, look, corners)
             });

@@ -52,24 +52,18 @@ impl Batch<'_, '_> {
         (!is_hidden).then(|| side(low.x, high.x) * side(low.y, high.y) / 2)
     }
 
-    /// Places those of the vertices numbered `corners` that are missing.
-    #[inline(never)]
-    pub fn place_missing(&mut self, corners: &[u8]) {
-        for &index in corners {
-            let vertex = self.outliner.vertex(index);
-            if vertex.is_missing()
-                && let Some(position) = self.positions.get(usize::from(index))
-            {
-                place(vertex, position, &self.transform, self.lens);
-            }
-            luxel_math::keep_rolled();
-        }
-    }
-
     /// Draws the convex polygon through the vertices numbered `corners`.
     #[inline(never)]
     pub fn draw(&mut self, corners: &[u8], painter: &mut Painter) {
-        if let Some(outline) = &self.outliner.outline(corners, self.facing, self.lens) {
+        let (positions, transform, lens) = (self.positions, &self.transform, self.lens);
+        let place_missing = move |vertex: &mut Vertex, index: u8| {
+            if let Some(position) = positions.get(usize::from(index)) {
+                place(vertex, position, transform, lens);
+            }
+        };
+        if let Some(outline) =
+            &self.outliner.outline_lazily(corners, self.facing, lens, place_missing)
+        {
             let basis = match corners {
                 [a, b, c] | [a, b, c, _] => [*a, *b, *c],
                 _ => basis_corners(corners.len())

@@ -185,9 +185,9 @@ macro_rules! step_lane {
         concat!(
             ".if {flat}\n ldr r1, [r7, #", $offset, "]\n",
             ".else\n",
-            ".if {m33}\n ldrd r1, r3, [r7, #", $offset, "]\n",
-            ".else\n ldr r1, [r7, #", $offset, "]\n ldr r3, [r7, #", $offset, " + 4]\n .endif\n",
-            multiply_add!("r1", "r3", "r6"),
+            ".if {m33}\n ldrd r1, r0, [r7, #", $offset, "]\n",
+            ".else\n ldr r1, [r7, #", $offset, "]\n ldr r0, [r7, #", $offset, " + 4]\n .endif\n",
+            multiply_add!("r1", "r0", "r6"),
             ".endif",
         )
     };
@@ -198,7 +198,7 @@ macro_rules! step_lane {
 macro_rules! enter_cell {
     () => {
         concat!(
-            "ldm r7!, {{r1, r3, r5}}\n str r1, [r2, #0x10]\n str r3, [r2, #0x2c]\n str r5, [r2, #0x30]\n",
+            "ldm r7!, {{r0, r1, r5}}\n str r0, [r2, #0x10]\n str r1, [r2, #0x2c]\n str r5, [r2, #0x30]\n",
             step_lane!("0"), "\n str r1, [r2, #0x48]\n",
             step_lane!("16"), "\n str r1, [r2, #0x4c]\n",
             step_lane!("32"), "\n mov r9, r1\n",
@@ -307,12 +307,9 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
 
         "4:",
         ".if !{flat}", "ldr r5, [sp, #4]", "cmp r5, r12", "bhs 3f", "mov r12, r5", "3:", ".endif",
+        ".if {operation} > {add}", "ldr r3, ={spread}", "movs r4, #0x7e", ".else", masks!(), ".endif",
         "40:",
         ".if {palette}", "ldr r1, [sp, #48]", ".endif",
-        ".if {operation} == {darken_evenly}", "ldr r3, ={spread}",
-        ".elseif {operation} > {add}", "ldr r3, ={spread}", "movs r4, #0x7e",
-        ".else", masks!(),
-        ".endif",
 
         // A pair.
         "5:",
@@ -358,11 +355,14 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         "and r5, r5, #{narrow} << 10", "orr r5, r6, r5, lsl #1",
         ".elseif {operation} <= {add}",
         "lsrs r6, r5, #11", "ands r6, r3", "ldr r7, [r2, #0x74]", "muls r6, r7, r6", "add r6, r10", check!("r6", "20", "30"),
-        "lsrs r6, r6, #10", "ands r6, r3", "lsls r6, r6, #11", "mov lr, r6",
+        "lsrs r6, r6, #10", "ands r6, r3",
+        // With no palette there is a register to spare.
+        ".if {palette}", "lsls r6, r6, #11", "mov lr, r6", ".else", "lsls r1, r6, #11", ".endif",
         "lsrs r6, r5, #4", "ands r6, r4", "ldr r7, [r2, #0x78]", "muls r6, r7, r6", "add r6, r11", check!("r6", "21", "31"),
         "lsrs r6, r6, #8", "ands r6, r4", "lsls r6, r6, #4",
         "ands r5, r3", "mov r7, r8", "lsrs r7, r7, #20", "muls r5, r7, r5", "add r5, r10", check!("r5", "22", "32"),
-        "lsrs r5, r5, #10", "ands r5, r3", "orrs r5, r6", "add r5, lr",
+        "lsrs r5, r5, #10", "ands r5, r3", "orrs r5, r6",
+        ".if {palette}", "add r5, lr", ".else", "orrs r5, r1", ".endif",
         "ldr r7, [r2, #0x5c]",
         ".endif",
         ".set .Lpairs, .Lpairs - 1",
@@ -386,9 +386,9 @@ pub(super) unsafe extern "C" fn fill<const OPERATION: u32, const TEXELS: u32, co
         ".if !{flat}",
         "ldr r5, [sp, #4]", "cmp r0, r5", "bhs 6f",
         "ldr r7, [sp, #52]", "ldr r6, [sp, #12]",
-        "ldm r7!, {{r1, r3}}", "subs r3, r1, r3", "lsls r3, r3, #2", "adds r3, r0",
-        "cmp r3, r5", "bls 3f", "movs r3, r5", "3: mov r12, r3",
-        enter_cell!(),
+        "mov lr, r0", "ldm r7!, {{r0, r1}}", "subs r0, r0, r1", "lsls r0, r0, #2", "add r0, lr",
+        "cmp r0, r5", "bls 3f", "movs r0, r5", "3: mov r12, r0",
+        enter_cell!(), "mov r0, lr",
         "adds r7, #{cell} - 20", "str r7, [sp, #52]",
         ".if {m33}", "bne 40b", ".else", "b 40b", ".endif",
         ".endif",
