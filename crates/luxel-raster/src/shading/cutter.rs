@@ -77,7 +77,7 @@ impl<'a> Cutter<'a> {
         }
         // Half a pixel leads to the middle of a pair, whose light both of its pixels have.
         cutter.rays.nudge([8, 0]);
-        if stray_log2 <= 1 {
+        if stray_log2 <= 1 && detail.unfiltered.is_none() {
             cutter.centre(middle, shape.spans.len());
         }
         cutter.cut_strips(shape.spans, cells);

@@ -125,8 +125,7 @@ impl Detail<'_> {
                     along.change(here, next) >> (Value::FRAC_NBITS - 4 - u32::from(side_log2))
                 };
                 let most = sixteenths(u, size.width_log2).max(sixteenths(v, size.height_log2));
-                // With centring, a cell may stray by two thirds of a texel.
-                limit.heed_texels(most.min(255) * 3 / 4, nearness);
+                limit.heed_texels(most.min(255), nearness);
             }
             // In 256ths of an eighth.
             let most = self.grain.iter().fold(0, |most, grain| grain.change(here, next).max(most))
