@@ -165,7 +165,7 @@ impl TextureEntry {
     /// Every texel's alpha is 1.
     pub const OPAQUE: u8 = 4;
 
-    /// From 0 to 2. Neighbouring texels differ so little that they may be out of place by 2 to
+    /// From 0 to 3. Neighbouring texels differ so little that they may be out of place by 2 to
     /// this power half pixels.
     #[inline(always)]
     pub fn smoothness(&self) -> u8 {

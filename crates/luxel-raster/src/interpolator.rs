@@ -11,3 +11,6 @@ pub(crate) const fn control(shift: u32, low: u32, high: u32) -> u32 {
     const ADD_RAW: u32 = 1 << 18;
     ADD_RAW + (high << 10) + (low << 5) + shift
 }
+
+/// Whether the core beside them is a Cortex-M33. A Cortex-M0+ has no atomics.
+pub(crate) const IS_M33: bool = cfg!(target_has_atomic = "32");

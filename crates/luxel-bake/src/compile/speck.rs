@@ -20,7 +20,7 @@ const LARGEST_LOG2: u8 = 5;
 const STEPS: u8 = 5;
 
 /// The error, summed over a face's pixels, that is worth the cycles which a texture costs.
-const TOLERANCE: f32 = 0.2;
+const TOLERANCE: f32 = 0.25;
 
 /// Any face is a speck under 16 pixels, and none from 256.
 const LIMITS: [u8; 2] = [5, 9];

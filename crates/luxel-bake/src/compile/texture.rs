@@ -153,7 +153,9 @@ impl<'s> Texture<'s> {
         let (mut ladder, mut error) = (Vec::new(), 0.0);
         let mut larger = resize(image, size, alpha);
         let sum = |part: fn(&Showing) -> f32| showings.iter().map(part).sum::<f32>();
-        let light = (sum(|it| it.share * it.light * it.light) / sum(|it| it.share)).sqrt();
+        let light = (sum(|it| it.share * it.light * it.light)
+            / sum(|it| it.share).max(f32::MIN_POSITIVE))
+        .sqrt();
         let format = format.unwrap_or_else(|| fastest_format(&larger, alpha, light));
         for rung in 0..rungs {
             let size = drawable(size.at_level(rung));

@@ -85,8 +85,15 @@ impl Job {
 
 #[cfg(not(all(feature = "interpolator", target_arch = "arm")))]
 impl Job {
-    /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
-    pub fn fill(&mut self, sampler: &super::Sampler, depths: &mut [u16], pixels: &mut [u16]) {
+    /// Draws each pixel that is nearer than what is there. Draws nothing, and says so, unless the
+    /// job [`fits`](Job::fits).
+    pub fn fill(
+        &mut self,
+        sampler: &super::Sampler,
+        depths: &mut [u16],
+        pixels: &mut [u16],
+    ) -> Option<()> {
+        self.fits(depths, pixels).then_some(())?;
         let (strides, lanes) = (self.strides, &self.lanes);
         for line in self.top..self.bottom {
             if line == self.middle {
@@ -114,6 +121,7 @@ impl Job {
                 }
             }
         }
+        Some(())
     }
 }
 

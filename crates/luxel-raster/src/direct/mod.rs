@@ -155,7 +155,7 @@ impl<'a> Pen<'a> {
 
         let depths: &mut [u16] = zerocopy::transmute_mut!(&mut *canvas.depth.pairs);
         let Self { job, sampler, .. } = self;
-        job.fits(depths, canvas.pixels).then(|| job.fill(sampler, depths, canvas.pixels))
+        job.fill(sampler, depths, canvas.pixels)
     }
 
     #[inline(never)]

@@ -9,7 +9,7 @@ use super::Tint;
 use super::job::{DITHERS, Job, RED_AND_BLUE};
 use super::lanes::Lanes;
 use super::sampler::{Sampler, Texels};
-use crate::interpolator::{INTERPOLATORS, control};
+use crate::interpolator::{INTERPOLATORS, IS_M33, control};
 
 /// What the loop needs to read one level. It knows this layout.
 #[derive(Debug)]
@@ -46,13 +46,23 @@ impl Setup {
 }
 
 impl Job {
-    /// Draws each pixel that is nearer than what is there. The job must [`fit`](Job::fits).
+    /// Draws each pixel that is nearer than what is there. Draws nothing, and says so, unless the
+    /// job [`fits`](Job::fits).
     #[inline(always)]
-    pub fn fill(&mut self, sampler: &Sampler, depths: &mut [u16], pixels: &mut [u16]) {
+    pub fn fill(
+        &mut self,
+        sampler: &Sampler,
+        depths: &mut [u16],
+        pixels: &mut [u16],
+    ) -> Option<()> {
+        self.fits(depths, pixels).then_some(())?;
         // SAFETY: the loop keeps to the job's window and lines, which fit. The controls keep
         // addresses inside the level that the sampler borrows, and offsets are masked to the
         // palette. The `interpolator` feature gives this crate the interpolators.
-        unsafe { (sampler.chip.run)(self, &sampler.chip, depths.as_mut_ptr(), pixels.as_mut_ptr()) }
+        unsafe {
+            (sampler.chip.run)(self, &sampler.chip, depths.as_mut_ptr(), pixels.as_mut_ptr())
+        };
+        Some(())
     }
 }
 
@@ -209,7 +219,7 @@ unsafe extern "C" fn run<const PALETTE: u32, const COLOURED: u32>(job: &mut Job,
         ".ltorg",
         palette = const PALETTE,
         coloured = const COLOURED,
-        m33 = const cfg!(target_has_atomic = "32") as u32,
+        m33 = const IS_M33 as u32,
         interpolators = const INTERPOLATORS,
         depth_control = const control(Lanes::DEPTH_BITS, 0, 14),
         green_control = const control(Lanes::GREEN_BITS - 12 - 16, 16, 28),

@@ -12,7 +12,7 @@ pub type Gain = I16F16;
 /// The light on one point of a surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shade {
-    /// Red, green and blue, from 0 to 2.
+    /// Red, green and blue, from 0. Times the tint, they are held at 2.
     pub light: [Gain; 3],
     /// From 0 to 1. Only [`Blend::Over`] and [`Blend::Add`] heed it.
     pub opacity: Gain,

@@ -9,7 +9,8 @@ use super::{Blend, Canvas, Gain, Ink, Scratch, Shape};
 use crate::geometry::{Shares, weighted};
 use crate::{Corners, Value};
 
-/// The shares of a polygon's second and third corners over a cell.
+/// The shares of a polygon's second and third corners over a cell, with
+/// [`Shares::SCREEN_BITS`] fractional bits.
 struct Slopes {
     origin: [i32; 2],
     along: [i32; 2],
@@ -46,13 +47,14 @@ impl Slopes {
         // To the middle of the pair, and a pair at a time.
         *lane =
             Lane { along: along << 1, twist: 0, origin: origin.wrapping_add(along >> 1), across };
-        let [along, across] =
-            [along.wrapping_mul(self.size[0]), (across >> 1).wrapping_mul(self.size[1])];
-        let middle = lane.origin.wrapping_add(along).wrapping_add(across) >> Lane::MORE_GAIN_BITS;
-        let reach = ((along.unsigned_abs() >> Lane::MORE_GAIN_BITS)
-            + (across.unsigned_abs() >> Lane::MORE_GAIN_BITS)) as i32;
-        // Rounding hides up to one for each part that is not zero.
-        let reach = reach + i32::from(along != 0) + i32::from(across != 0);
+        // From the cell's middle to a corner. Giving up low bits first keeps this from overflowing.
+        const KEPT: u32 = 8;
+        let half =
+            |step: i32, steps: i32| (step >> (Lane::MORE_GAIN_BITS - KEPT)) * steps.min(1 << 10);
+        let [along, across] = [half(along, self.size[0]), half(across >> 1, self.size[1])];
+        let middle = ((lane.origin >> (Lane::MORE_GAIN_BITS - KEPT)) + along + across) >> KEPT;
+        // Rounding hides up to two, unless the gain is even.
+        let reach = ((along.abs() + across.abs()) >> KEPT) + 2 * i32::from(a != b || a != c);
         if middle < reach { i32::MIN } else { middle + reach }
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Strip<'a> {
         let count = kept.as_slice().len();
         let left = kept.as_slice().iter().map(|span| span.pixels().start as i32).min()?;
         let bounds = Rect { left, right: self.bounds.right.min(pixels.end as i32), ..self.bounds };
-        (count > 0).then_some(Strip { spans: room.get(..count)?, bounds })
+        Some(Strip { spans: room.get(..count)?, bounds })
     }
 
     #[inline(always)]

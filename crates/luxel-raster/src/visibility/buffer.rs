@@ -55,9 +55,12 @@ impl<'m> DepthBuffer<'m> {
             + 1
     }
 
-    /// A buffer with nothing covered, or `None` if `memory` is too short.
+    /// A buffer with nothing covered, or `None` if `memory` is too short or a side passes 32,767.
     #[inline(never)]
     pub fn new(memory: &'m mut [u32], line_length: usize, lines: usize) -> Option<Self> {
+        if (line_length | lines) >> 15 != 0 {
+            return None;
+        }
         let (stride, height) =
             (line_length.next_multiple_of(2 * TILE_PAIRS) / 2, lines.next_multiple_of(TILE_LINES));
         let memory = memory.get_mut(..Self::words_needed(line_length, lines))?;

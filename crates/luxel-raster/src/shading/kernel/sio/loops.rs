@@ -9,7 +9,7 @@ use core::mem::offset_of;
 use super::super::blend::{ALIKE, HALVES, SPREAD, TOPS};
 use super::super::light::{DITHERS, GAIN_SHIFTS, NARROW, WIDE, grey_gain_shift};
 use super::Job;
-use crate::interpolator::{INTERPOLATORS, control};
+use crate::interpolator::{INTERPOLATORS, IS_M33, control};
 use crate::shading::cell::{Cell, Lane};
 
 /// Store lit texels.
@@ -27,8 +27,6 @@ pub(super) const DARKEN_EVENLY: u32 = 4;
 pub(super) const RGB565: u32 = 0;
 pub(super) const PALETTE: u32 = 1;
 pub(super) const GREY: u32 = 2;
-
-const IS_M33: bool = cfg!(target_has_atomic = "32");
 
 /// A Cortex-M33 reads both gains at once, red in the upper half.
 const RED_PLACE: u32 = if IS_M33 { 16 } else { 0 };
@@ -156,7 +154,7 @@ macro_rules! darken_pair {
 
 /// Adds the product of two registers to a third. It may spoil the first.
 #[rustfmt::skip]
-macro_rules! multiply_add {
+macro_rules! accumulate {
     ($sum:literal, $spoilt:literal, $factor:literal) => {
         concat!(
             ".if {m33}\n mla ", $sum, ", ", $spoilt, ", ", $factor, ", ", $sum, "\n",
@@ -172,8 +170,8 @@ macro_rules! start_lane {
     ($keep_step:literal) => {
         concat!(
             "ldm r0!, {{r1, r3, r5, r7}}\n",
-            ".if !{flat}\n", multiply_add!("r1", "r3", "r6"), $keep_step, "\n .endif\n",
-            multiply_add!("r5", "r7", "r6"), multiply_add!("r5", "r1", "r4"),
+            ".if !{flat}\n", accumulate!("r1", "r3", "r6"), $keep_step, "\n .endif\n",
+            accumulate!("r5", "r7", "r6"), accumulate!("r5", "r1", "r4"),
         )
     };
 }
@@ -187,7 +185,7 @@ macro_rules! step_lane {
             ".else\n",
             ".if {m33}\n ldrd r1, r0, [r7, #", $offset, "]\n",
             ".else\n ldr r1, [r7, #", $offset, "]\n ldr r0, [r7, #", $offset, " + 4]\n .endif\n",
-            multiply_add!("r1", "r0", "r6"),
+            accumulate!("r1", "r0", "r6"),
             ".endif",
         )
     };

@@ -1,5 +1,5 @@
 //! The kernels on an RP2040 or RP2350, whose interpolators step the texel's address and two of the
-//! gains. They give the same pixels as [`Filler::fill_span`].
+//! gains. For well-formed texels they give the same pixels as [`Filler::fill_span`].
 #![allow(unsafe_code)]
 
 mod loops;
@@ -154,7 +154,7 @@ impl Filler<'_, '_> {
 
     /// A job is safe for any loop that suits the texture once `fill_on_chip` has made its checks,
     /// if `spans` are some of the strip's. They are inside its bounds, the samplers keep addresses
-    /// inside each level, and offsets stay inside the palette. The `interpolator` feature gives
+    /// inside each level, and offsets reach no further than the first texel. The `interpolator` feature gives
     /// this crate the interpolators.
     #[inline(always)]
     fn job(&mut self, strip: &Strip, spans: &[Span], cells: &[Cell]) -> Job {
@@ -296,16 +296,14 @@ fn stays_inside(strip: &Strip, cell: &Cell) -> bool {
     })
 }
 
-/// The same for the pixels of one span, exactly.
+/// The same for the pixels of one span, from the start of its first pair.
 #[inline(never)]
 fn span_stays_inside(strip: &Strip, cells: &[Cell], span: Span) -> bool {
     let mut all = 0;
     strip.walk(cells, span, [Lane::U, Lane::V], |_, pairs, uv, steps| {
-        let first = span.pixels().start.saturating_sub(2 * pairs.start) as i32;
         let last = (span.pixels().end.min(2 * pairs.end) - 1 - 2 * pairs.start) as i32;
         for (start, step) in uv.into_iter().zip(steps) {
-            all |= start.wrapping_add(step.wrapping_mul(first))
-                | start.wrapping_add(step.wrapping_mul(last));
+            all |= start | start.wrapping_add(step.wrapping_mul(last));
         }
     });
     all >> Value::FRAC_NBITS == 0
