@@ -13,11 +13,11 @@ const SHORTEST_FOR_LIGHT: i32 = 8;
 /// What perspective and light need for each of those. An error in a large cell spoils more pixels
 /// for the cycles that it saves, so these grow faster than the square of the side, and the side.
 const FOR_CURVE: [i32; 5] = [6144, 1280, 256, 44, 8];
-const FOR_GRAIN: [i32; 3] = [80, 32, 10];
+const FOR_GRAIN: [i32; 3] = [160, 40, 10];
 
 /// Keep the needs from overflowing.
 const MOST_CURVE: u32 = (1 << 18) - 1;
-const MOST_GRAIN: i32 = (1 << 24) - 1;
+const MOST_GRAIN: i32 = (1 << 23) - 1;
 
 /// What, besides perspective, makes cells small.
 #[derive(Clone, Copy, Default)]
