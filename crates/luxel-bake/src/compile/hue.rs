@@ -2,6 +2,9 @@
 
 use glam::Vec3;
 use image::{Rgba, RgbaImage};
+use luxel_texture::Size;
+
+use crate::texture::{Alpha, resize};
 
 /// What red, green and blue count for in brightness.
 const LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.114);
@@ -12,26 +15,33 @@ const LEAST_GAIN_CODE: u8 = 63;
 /// How far lit texels may stray from one hue, in 255ths: less than a step of RGB565.
 const MOST_STRAY: f32 = 7.0;
 
+/// The same for the mean of any one of so many patches.
+const MOST_PATCH_STRAY: f32 = 10.0;
+const PATCHES: Size = Size { width_log2: 3, height_log2: 3 };
+
 fn colour(&Rgba([red, green, blue, _]): &Rgba<u8>) -> Vec3 {
     Vec3::new(red.into(), green.into(), blue.into())
 }
 
-/// The mean colour, at a brightness of one.
+/// The colour, at a brightness of one, that the texels are nearest to being multiples of.
 fn hue(image: &RgbaImage) -> Vec3 {
-    let sum = image.pixels().map(|texel| colour(texel).as_dvec3()).sum::<glam::DVec3>().as_vec3();
-    (sum + 1e-3) / (sum + 1e-3).dot(LUMA)
+    let weighted = image.pixels().map(colour).map(|colour| (colour * colour.dot(LUMA)).as_dvec3());
+    let sum = weighted.sum::<glam::DVec3>().as_vec3() + 1e-3;
+    sum / sum.dot(LUMA)
 }
 
 /// Whether an opaque image, in `light`, would look the same as grey texels and a tint.
 pub fn has_one_hue(image: &RgbaImage, light: f32) -> bool {
     let hue = hue(image);
-    // The fourth power makes a small patch of another colour count.
-    let strays = image
-        .pixels()
-        .map(colour)
-        .map(|colour| f64::from((colour - hue * colour.dot(LUMA)).length_squared() / 3.0).powi(2));
-    let stray = (strays.sum::<f64>() / image.pixels().len() as f64).powf(0.25) as f32;
-    stray * light <= MOST_STRAY
+    let stray = |texel: &Rgba<u8>| {
+        let colour = colour(texel);
+        (colour - hue * colour.dot(LUMA)).length() / 3_f32.sqrt() * light
+    };
+    // The fourth power makes a few texels of another colour count.
+    let powers = image.pixels().map(|texel| f64::from(stray(texel)).powi(4));
+    let overall = (powers.sum::<f64>() / image.pixels().len() as f64).powf(0.25) as f32;
+    let patches = resize(image, PATCHES, Alpha::Ignored);
+    overall <= MOST_STRAY && patches.pixels().all(|patch| stray(patch) <= MOST_PATCH_STRAY)
 }
 
 /// Makes the texels grey, over their whole range, and gives the codes of the gains that undo that.
@@ -58,4 +68,33 @@ pub fn brighten(image: &mut RgbaImage) -> [u8; 3] {
         }
         code
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bright_disc_keeps_its_own_hue_over_a_dim_ground() {
+        let sky = RgbaImage::from_fn(64, 64, |x, y| match x < 10 && y < 10 {
+            true => Rgba([160, 160, 160, 255]),
+            false => Rgba([9, 6, 4, 255]),
+        });
+        let mut grey = sky.clone();
+        let gains = take_hue(&mut grey).map(|code| (f32::from(code) + 1.0) / 256.0);
+        let disc = Vec3::from(gains) * f32::from(grey.get_pixel(0, 0)[0]);
+        assert!(disc.abs_diff_eq(Vec3::splat(160.0), 6.0), "{disc}");
+    }
+
+    #[test]
+    fn a_small_lamp_keeps_a_grey_wall_in_colour() {
+        let wall =
+            |lamp: Rgba<u8>| {
+                RgbaImage::from_fn(64, 64, |x, y| {
+                    if x < 4 && y < 4 { lamp } else { Rgba([90, 90, 90, 255]) }
+                })
+            };
+        assert!(has_one_hue(&wall(Rgba([200, 200, 200, 255])), 1.0));
+        assert!(!has_one_hue(&wall(Rgba([200, 60, 60, 255])), 1.0));
+    }
 }

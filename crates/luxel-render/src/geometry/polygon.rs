@@ -1,6 +1,6 @@
 //! Taking polygons from their vertices to the target.
 
-use luxel_math::{Vec3, divide};
+use luxel_math::Vec3;
 use luxel_pack::basis_corners;
 use luxel_raster::{Facing, Lens, NEAR, Outliner, Vertex, ViewLength, ViewPoint};
 
@@ -44,12 +44,7 @@ impl Batch<'_, '_> {
         let is_hidden = high.z < NEAR.to_bits()
             || bounds.is_empty()
             || self.target.hides(&bounds, ViewLength::from_bits(low.z), self.purpose);
-        let side = |low_end: i32, high_end: i32| {
-            let depth = low.z.max(NEAR.to_bits()) >> self.lens.reach_log2();
-            divide(high_end.abs_diff(low_end), depth as u32).min(1 << 12)
-        };
-        // A curve fills about half of its box.
-        (!is_hidden).then(|| side(low.x, high.x) * side(low.y, high.y) / 2)
+        (!is_hidden).then(|| curve_pixels(self.lens, low.map(units), high.map(units)))
     }
 
     /// Draws the convex polygon through the vertices numbered `corners`.
@@ -77,4 +72,29 @@ impl Batch<'_, '_> {
 #[inline(never)]
 fn place(vertex: &mut Vertex, position: &[i16; 3], transform: &Transform, lens: &Lens) {
     vertex.place(transform.apply(position), lens);
+}
+
+/// About how many pixels a curve covers, given the corners of its box in whole units of view space.
+#[inline(always)]
+fn curve_pixels(lens: &Lens, low: Vec3<i32>, high: Vec3<i32>) -> u32 {
+    let depths = [low.z.max(NEAR.to_num()), high.z.max(NEAR.to_num())];
+    let side = |axis: usize, low: i32, high: i32| {
+        let [first, end] = lens.pixel_range(axis, [low, high + 1], depths);
+        // Less the margin of that range.
+        end.abs_diff(first).saturating_sub(3).min(1 << 12)
+    };
+    // A curve fills about half of its box.
+    side(0, low.x, high.x) * side(1, low.y, high.y) / 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_floor_is_large_though_its_box_has_no_height() {
+        let lens = Lens::new([320, 240], 160, 0, 40).unwrap();
+        assert!(curve_pixels(&lens, Vec3::new(-60, 30, 50), Vec3::new(60, 30, 400)) > 20_000);
+        assert!(curve_pixels(&lens, Vec3::new(-5, 30, 900), Vec3::new(5, 40, 910)) < 16);
+    }
 }
