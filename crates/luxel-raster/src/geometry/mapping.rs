@@ -35,6 +35,11 @@ impl Gradient {
         Value::from_bits(self.base.wrapping_add(weighted(self.rates, [place.0, place.1])))
     }
 
+    #[inline(always)]
+    pub(crate) fn halved(&self) -> Self {
+        Self { base: self.base >> 1, rates: [self.rates[0] >> 1, self.rates[1] >> 1] }
+    }
+
     /// How much it differs between two places.
     #[inline(always)]
     pub(crate) fn change(&self, from: Place, to: Place) -> u32 {

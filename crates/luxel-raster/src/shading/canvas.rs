@@ -103,8 +103,8 @@ impl<'m> Canvas<'m> {
         let [a, b, c] = [a, b, c].map(|knot| knot[Lane::GREEN]);
         let is_steep =
             shape.mapping.pixels_across() > 48 && a.max(b).max(c) * 2 > a.min(b).min(c) * 3;
-        let grain = &knots.lighting.gains[Lane::GREEN..Lane::GREEN + usize::from(is_steep)];
-        self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain));
+        let grain = is_steep.then(|| knots.lighting.gains[Lane::GREEN].halved());
+        self.paint_cells(ink, shape, &knots, &knots.uv, Some(grain.as_slice()));
     }
 
     /// Fills a shape whose light is in `map`. `luxels` holds the corners' places there: see
